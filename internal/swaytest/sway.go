@@ -72,7 +72,7 @@ func Start(t T, config ...string) *Sway {
 		t.Fatalf("sway did not start:\n%s", said)
 	}
 	s.devices = connectDevices(t, s.Socket)
-	s.WaitPixel(Width-1, 0, Background)
+	s.WaitPixel(Width/4, Height*3/4, Background) // clear of bars and the cursor
 	return s
 }
 
