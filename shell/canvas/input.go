@@ -88,8 +88,13 @@ func (c *Canvas) Copied() (text string, ok bool) {
 // WantsPaste reports, once, that the view asked for the clipboard. Answer with Paste.
 func (c *Canvas) WantsPaste() bool { return c.router.ClipboardRequested() }
 
-// Paste gives text to the widgets that asked for the clipboard.
+// Paste gives text to the widgets that asked for the clipboard. With no text it
+// only ends their request, which lets them ask again, and keeps their selection.
 func (c *Canvas) Paste(now time.Time, text string) {
+	if text == "" {
+		c.deliver(now, transfer.DataEvent{}) // of a type that no widget accepts
+		return
+	}
 	c.deliver(now, transfer.DataEvent{
 		Type: textType,
 		Open: func() io.ReadCloser { return io.NopCloser(strings.NewReader(text)) },
