@@ -91,12 +91,12 @@ func (c *Canvas) WantsPaste() bool { return c.router.ClipboardRequested() }
 // Paste gives text to the widgets that asked for the clipboard. With no text it
 // only ends their request, which lets them ask again, and keeps their selection.
 func (c *Canvas) Paste(now time.Time, text string) {
+	mime := textType
 	if text == "" {
-		c.deliver(now, transfer.DataEvent{}) // of a type that no widget accepts
-		return
+		mime = "" // which no widget accepts
 	}
 	c.deliver(now, transfer.DataEvent{
-		Type: textType,
+		Type: mime,
 		Open: func() io.ReadCloser { return io.NopCloser(strings.NewReader(text)) },
 	})
 }

@@ -128,7 +128,7 @@ func (d *desk) copyElsewhere(data []byte, args ...string) {
 	var before *offer
 	d.do(func() { before = d.display.seat.clipboard.selection })
 	cmd := d.Command("wl-copy", append(args, "--foreground")...)
-	cmd.Stdin = bytes.NewReader(data)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(data), os.Stderr
 	d.Spawn(cmd)
 	d.until("the offer", func() bool { now := d.display.seat.clipboard.selection; return now != nil && now != before })
 }
@@ -148,7 +148,7 @@ func TestPaste(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	d.copyElsewhere([]byte("not text"), "--type", "image/png")
-	d.Key("ctrl+v", "ctrl+c", "Right")
+	d.Key("ctrl+v", "ctrl+c", "ctrl+End")
 	d.until("our own offer", func() bool {
 		o := d.display.seat.clipboard.selection
 		return o != nil && len(o.types) == len(textTypes)

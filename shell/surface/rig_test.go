@@ -192,7 +192,7 @@ func (d *desk) openField() (*field, *Surface) {
 		d.t.Fatal(err)
 	}
 	v := &field{shaper: text.NewShaper(text.NoSystemFonts(), text.WithCollection([]text.FontFace{{Face: face}}))}
-	s := d.open(Config{Modal: true, Placement: corner(400, 100)}, v)
+	s := d.open(Config{Modal: true, Placement: corner(400, 100), OnClosed: func(err error) { d.t.Errorf("closed: %v", err) }}, v)
 	d.until("the keyboard", func() bool { return d.display.seat.keyboard.focus == s })
 	return v, s
 }
