@@ -1,0 +1,100 @@
+package monitor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Exclusions is a set of projects that appear nowhere.
+type Exclusions struct {
+	names []string
+	paths []string
+}
+
+// Exclude reads a list of project names and full paths. A name matches a project's
+// own folder in any letter case; a path also covers everything below it.
+func Exclude(projects []string, home string) Exclusions {
+	var e Exclusions
+	for _, project := range projects {
+		project = strings.TrimSpace(project)
+		if path := expand(project, home); path != "" {
+			e.paths = append(e.paths, path)
+			if real, err := filepath.EvalSymlinks(path); err == nil {
+				e.paths = append(e.paths, real)
+			}
+		} else if name := strings.Trim(project, "/"); name != "" {
+			e.names = append(e.names, "/"+strings.ToLower(name))
+		}
+	}
+	return e
+}
+
+// Covers reports whether the project at cwd is excluded.
+func (e Exclusions) Covers(cwd string) bool {
+	return slices.ContainsFunc(e.paths, func(path string) bool { return within(cwd, path) }) ||
+		slices.ContainsFunc(e.names, func(name string) bool { return strings.HasSuffix(strings.ToLower(cwd), name) })
+}
+
+// maxNesting bounds the chain from a subagent to its top-level session, which bad data could make a loop.
+const maxNesting = 16
+
+// assemble makes one snapshot of the sources' reports.
+func assemble(reports []report, excluded Exclusions, scope Scope) Snapshot {
+	var snapshot Snapshot
+	var all []*Session
+	byKey := map[Key]*Session{}
+	for _, r := range reports {
+		if r.warning.Message != "" {
+			snapshot.Warnings = append(snapshot.Warnings, r.warning)
+		}
+		for i := range r.sessions {
+			all = append(all, &r.sessions[i])
+			byKey[r.sessions[i].Key()] = &r.sessions[i]
+		}
+	}
+	slices.SortFunc(all, listOrder)
+
+	// top returns the outermost known ancestor, or nil if the session or an ancestor is excluded.
+	top := func(s *Session) *Session {
+		for range maxNesting {
+			if excluded.Covers(s.Cwd) {
+				return nil
+			}
+			parent := byKey[Key{s.Host, s.Harness, s.Parent}]
+			if parent == nil {
+				break
+			}
+			s = parent
+		}
+		return s
+	}
+	recent := map[*Session]bool{}
+	for _, s := range all {
+		if !s.State.Live() && s.Parent == "" && len(recent) < MaxRecent && top(s) != nil {
+			recent[s] = true
+		}
+	}
+	for _, s := range all {
+		if root := top(s); root != nil && (scope == All || s.State.Live() || root.State.Live() || recent[root]) {
+			snapshot.Sessions = append(slices.Grow(snapshot.Sessions, len(all)-len(snapshot.Sessions)), *s)
+		}
+	}
+	return snapshot
+}
+
+func listOrder(a, b *Session) int {
+	var byTime int
+	switch {
+	case a.State.Live() && b.State.Live():
+		byTime = a.Started.Compare(b.Started)
+	case a.State.Live():
+		return -1
+	case b.State.Live():
+		return 1
+	default:
+		byTime = b.Ended.Compare(a.Ended)
+	}
+	return cmp.Or(byTime, cmp.Compare(a.Harness, b.Harness), cmp.Compare(a.ID, b.ID))
+}

@@ -1,0 +1,125 @@
+package monitor
+
+import (
+	"slices"
+	"time"
+
+	"agentik/internal/proc"
+)
+
+const (
+	// surveyLife is how long a look over all processes serves a burst of scans.
+	surveyLife = time.Second
+	// approvalGrace is how long an allowed command may take to show as a process.
+	approvalGrace = 750 * time.Millisecond
+	// commandPoll is how often to look for the process of a command that awaits approval: its start writes no file.
+	commandPoll = 500 * time.Millisecond
+)
+
+// processMemo is a living process whose end will wake the source.
+type processMemo struct {
+	process proc.Process
+	stop    func()
+	ran     string // the latest call that was seen to run as a command
+}
+
+func (m *processMemo) release(p *Probe) {
+	if m.stop != nil {
+		m.stop()
+	}
+}
+
+// surveys holds the answers that the kernel announces no change to.
+type surveys struct {
+	taken     time.Time
+	processes map[string][]proc.Process
+	openFiles map[int][]string
+}
+
+// Process returns a living process of this user. Its end brings another scan.
+func (p *Probe) Process(pid int) (proc.Process, bool) {
+	if known := p.processes[pid]; known != nil && known.value.stop != nil {
+		known.used = true
+		return known.value.process, true
+	}
+	process, alive := p.Table.Process(pid)
+	if !alive {
+		return proc.Process{}, false
+	}
+	memo := p.processes.get(pid, func() *processMemo { return new(processMemo) })
+	memo.process = process
+	if p.Watching() {
+		var err error
+		inbox := p.inbox
+		if memo.stop, err = p.Table.OnExit(process, func() { inbox.processExited(pid) }); err != nil {
+			p.After(pollInterval)
+		}
+	}
+	return process, true
+}
+
+// survey drops old answers. Whoever is served one from an earlier scan is scanned again when it expires.
+func (p *Probe) survey() *surveys {
+	if p.surveys.taken.Equal(p.Now) || p.Within(p.surveys.taken, surveyLife) {
+		return &p.surveys
+	}
+	p.surveys = surveys{p.Now, map[string][]proc.Process{}, map[int][]string{}}
+	return &p.surveys
+}
+
+// Running returns the processes that run a program under any of its names, youngest first.
+func (p *Probe) Running(names ...string) []proc.Process {
+	known := p.survey().processes
+	found, surveyed := known[names[0]]
+	if !surveyed {
+		found = slices.DeleteFunc(p.Table.All(), func(process proc.Process) bool {
+			return !slices.ContainsFunc(names, func(name string) bool { return proc.Runs(p.Table, process, name) })
+		})
+		slices.SortFunc(found, func(a, b proc.Process) int {
+			if a.Ticks == b.Ticks {
+				return b.PID - a.PID
+			}
+			return int(int64(b.Ticks - a.Ticks))
+		})
+		found = slices.Clone(found) // lets the list of all processes go
+		known[names[0]] = found
+	}
+	var living []proc.Process
+	for _, process := range found {
+		if now, alive := p.Process(process.PID); alive {
+			living = append(living, now)
+		}
+	}
+	return living
+}
+
+// OpenFiles returns the paths that a process holds open.
+func (p *Probe) OpenFiles(pid int) []string {
+	known := p.survey().openFiles
+	paths, surveyed := known[pid]
+	if !surveyed {
+		paths = p.Table.OpenFiles(pid)
+		known[pid] = paths
+	}
+	return paths
+}
+
+// AwaitsApproval reports whether a call that would start a process below owner has not done so.
+// Helpers that are no command, such as the harness's own workers, are told by isHelper.
+func (p *Probe) AwaitsApproval(owner proc.Process, callID string, since time.Time, isHelper func(proc.Process) bool) bool {
+	memo := p.processes.get(owner.PID, func() *processMemo { return new(processMemo) })
+	if memo.ran == callID && callID != "" {
+		return false
+	}
+	for _, child := range proc.Descendants(p.Table, owner.PID) {
+		if !child.Started.Before(since.Add(-approvalGrace)) && !isHelper(child) {
+			memo.ran = callID
+			return false
+		}
+	}
+	if p.Within(since, approvalGrace) {
+		return false
+	}
+	p.After(commandPoll)
+	return true
+}
