@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,8 +45,7 @@ type document struct {
 	Sessions []Session `json:"sessions"`
 }
 
-// MarshalJSON writes the versioned document. Both lists are always present.
-func (s Snapshot) MarshalJSON() ([]byte, error) {
+func (s Snapshot) document() document {
 	doc := document{FormatVersion, s.Warnings, s.Sessions}
 	if doc.Warnings == nil {
 		doc.Warnings = []Warning{}
@@ -52,7 +53,17 @@ func (s Snapshot) MarshalJSON() ([]byte, error) {
 	if doc.Sessions == nil {
 		doc.Sessions = []Session{}
 	}
-	return json.Marshal(doc)
+	return doc
+}
+
+// MarshalJSON returns the versioned document. Both lists are always present.
+func (s Snapshot) MarshalJSON() ([]byte, error) { return json.Marshal(s.document()) }
+
+// WriteJSON writes the versioned document as one line.
+func (s Snapshot) WriteJSON(out io.Writer) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(s.document())
 }
 
 // UnmarshalJSON reads the versioned document and refuses other versions.
@@ -94,4 +105,19 @@ func (s Snapshot) Find(prefix string) (Session, error) {
 	default:
 		return Session{}, fmt.Errorf("%q matches %d sessions: give more of the id", prefix, len(matches))
 	}
+}
+
+// WithHistory returns the snapshot followed by the ended sessions of history that it lacks.
+func (s Snapshot) WithHistory(history Snapshot) Snapshot {
+	listed := make(map[Key]bool, len(s.Sessions))
+	for i := range s.Sessions {
+		listed[s.Sessions[i].Key()] = true
+	}
+	s.Sessions = slices.Clip(s.Sessions)
+	for _, old := range history.Sessions {
+		if !old.State.Live() && !listed[old.Key()] {
+			s.Sessions = append(s.Sessions, old)
+		}
+	}
+	return s
 }

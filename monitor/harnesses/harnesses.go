@@ -4,12 +4,14 @@ package harnesses
 import (
 	"agentik/monitor"
 	"agentik/monitor/claude"
+	"agentik/monitor/codex"
 	"agentik/monitor/omp"
 )
 
 // Drivers lists every harness that can be observed.
 var Drivers = []monitor.Driver{
 	claude.Driver,
+	codex.Driver,
 	omp.Driver,
 	omp.PiDriver,
 }

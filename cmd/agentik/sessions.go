@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
+
+	"agentik/internal/control"
+	"agentik/internal/filewatch"
+	"agentik/internal/paths"
+	"agentik/internal/settings"
+	"agentik/monitor"
+	"agentik/monitor/listing"
+)
+
+func sessionsCommand() *cobra.Command {
+	var all, asJSON, watch bool
+	command := &cobra.Command{
+		Use:   "sessions",
+		Short: "List live sessions and recent outcomes",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			show := sessionPrinter(command.OutOrStdout(), command.ErrOrStderr(), asJSON, watch)
+			source := sessionSource{messages: command.ErrOrStderr()}
+			if all {
+				var err error
+				if source.history, err = scanSessions(ctx, monitor.All); err != nil {
+					return err
+				}
+			}
+			if watch {
+				return source.watch(ctx, show)
+			}
+			snapshot, err := source.once(ctx, all)
+			if err != nil {
+				return err
+			}
+			return show(snapshot)
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "add every session on disk")
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON: one object, or with --watch one on each line")
+	command.Flags().BoolVar(&watch, "watch", false, "print again at every change")
+	return command
+}
+
+// scanSessions looks without the running Agentik. Settings with a mistake are an error,
+// because the defaults would show projects that the user has excluded.
+func scanSessions(ctx context.Context, scope monitor.Scope) (monitor.Snapshot, error) {
+	config, err := settings.Load(paths.Config())
+	if err != nil {
+		return monitor.Snapshot{}, err
+	}
+	return newMonitor(config).Scan(ctx, scope), ctx.Err()
+}
+
+// sessionSource gives what the running Agentik shows, or else what a monitor of its own finds.
+type sessionSource struct {
+	history  monitor.Snapshot // sessions to add to each snapshot that lacks them
+	messages io.Writer
+}
+
+func (s *sessionSource) once(ctx context.Context, scanned bool) (monitor.Snapshot, error) {
+	document, err := control.Sessions.Call(ctx, paths.Runtime(), control.SessionsArgs{})
+	switch {
+	case errors.Is(err, control.ErrNotRunning) && scanned:
+		return s.history, nil
+	case errors.Is(err, control.ErrNotRunning):
+		return scanSessions(ctx, monitor.LiveAndRecent)
+	case err != nil:
+		return monitor.Snapshot{}, err
+	}
+	var snapshot monitor.Snapshot
+	err = json.Unmarshal(document, &snapshot)
+	return snapshot.WithHistory(s.history), err
+}
+
+// watch follows the running Agentik, and carries on alone if there is none or it ends.
+func (s *sessionSource) watch(ctx context.Context, show func(monitor.Snapshot) error) error {
+	showAll := func(snapshot monitor.Snapshot) error {
+		if len(s.history.Sessions) > 0 {
+			s.history = snapshot.WithHistory(s.history)
+			snapshot = s.history
+		}
+		return show(snapshot)
+	}
+	err := control.Sessions.Stream(ctx, paths.Runtime(), control.SessionsArgs{Watch: true}, func(document json.RawMessage) error {
+		var snapshot monitor.Snapshot
+		if err := json.Unmarshal(document, &snapshot); err != nil {
+			return err
+		}
+		return showAll(snapshot)
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err != nil && !errors.Is(err, control.ErrNotRunning) && !errors.Is(err, control.ErrLost) {
+		return err
+	}
+	return s.watchAlone(ctx, showAll)
+}
+
+func (s *sessionSource) watchAlone(ctx context.Context, show func(monitor.Snapshot) error) error {
+	config, err := settings.Load(paths.Config())
+	if err != nil {
+		return err
+	}
+	watcher := newMonitor(config)
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var group errgroup.Group
+	group.Go(func() error {
+		// The list is still worth having if settings cannot be followed.
+		if err := filewatch.Run(running, []string{paths.Config()}, func() { s.reloadExclusions(watcher) }); err != nil && running.Err() == nil {
+			fmt.Fprintln(s.messages, "agentik: changes to the settings will not be noticed:", err)
+		}
+		return nil
+	})
+	var showErr error
+	err = watcher.Run(running, func(snapshot monitor.Snapshot) {
+		if showErr == nil {
+			showErr = show(snapshot)
+		}
+		if showErr != nil {
+			stop()
+		}
+	})
+	return errors.Join(err, showErr, group.Wait())
+}
+
+func (s *sessionSource) reloadExclusions(watcher *monitor.Monitor) {
+	if config, err := settings.Load(paths.Config()); err != nil {
+		fmt.Fprintln(s.messages, "agentik:", err)
+	} else {
+		watcher.SetExcluded(config.ExcludedProjects)
+	}
+}
+
+func sessionPrinter(out, messages io.Writer, asJSON, watch bool) func(monitor.Snapshot) error {
+	if asJSON {
+		return func(snapshot monitor.Snapshot) error { return snapshot.WriteJSON(out) }
+	}
+	const homeAndClear = "\x1b[H\x1b[2J"
+	return func(snapshot monitor.Snapshot) error {
+		width := terminalWidth(out)
+		if watch && width > 0 {
+			fmt.Fprint(out, homeAndClear)
+		}
+		for _, warning := range snapshot.Warnings {
+			fmt.Fprintln(messages, "agentik:", listing.Warning(warning))
+		}
+		if len(snapshot.Sessions) == 0 {
+			fmt.Fprintln(messages, "No sessions. `agentik doctor` says where Agentik looks.")
+			return nil
+		}
+		return listing.Table(out, snapshot.Sessions, width)
+	}
+}
+
+// terminalWidth is zero when out is no terminal.
+func terminalWidth(out io.Writer) int {
+	file, isFile := out.(*os.File)
+	if !isFile {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	return max(width, 0)
+}

@@ -1,0 +1,182 @@
+package codex
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agentik/monitor"
+	"agentik/monitor/journal"
+)
+
+// Format is Codex's rollout.
+var Format = monitor.Format{Framing: journal.Lines{}, Head: 1, NewParser: func() monitor.Parser { return new(parser) }}
+
+// replayGap is the pause that ends the history which an old fork writes again, all at once, under new times.
+const replayGap = 500 * time.Millisecond
+
+type parser struct {
+	started      bool
+	ownFrom      int64     // a subagent's rows before this ordinal are its parent's
+	mayReplay    bool      // an old fork, whose parent's header follows its own
+	replayedAt   time.Time // of the latest replayed row, while they last
+	recordsUsage bool      // each call has a row of its own, so the counters must be ignored
+	counterTotal int64
+	model        string
+	reviewed     bool      // approvals go to a model, or are never asked for
+	limitResets  time.Time // of the latest quota window that is used up
+}
+
+// Parse implements monitor.Parser.
+func (p *parser) Parse(record string, out *monitor.Emitter) {
+	if !out.WantsConversation() && p.replayedAt.IsZero() && strings.Contains(record[:min(len(record), 128)], `"type":"response_item"`) {
+		return
+	}
+	var kind string
+	var payload gjson.Result
+	inherited := false
+	for key, value := range gjson.Parse(record).ForEach {
+		switch key.Str {
+		case "type":
+			kind = value.Str
+		case "timestamp":
+			out.Time = monitor.Timestamp(value)
+		case "ordinal":
+			inherited = value.Int() < p.ownFrom
+		case "payload":
+			payload = value
+		}
+	}
+	if kind == "session_meta" {
+		p.parseHeader(payload, out)
+		return
+	}
+	if p.mayReplay = false; inherited {
+		return
+	}
+	if !p.replayedAt.IsZero() {
+		if out.Time.Sub(p.replayedAt) < replayGap {
+			p.replayedAt = out.Time
+		} else {
+			p.replayedAt = time.Time{}
+		}
+	}
+	switch kind {
+	case "event_msg":
+		p.parseEvent(payload, out)
+	case "response_item":
+		p.parseItem(payload, out)
+	case "turn_context":
+		p.parseSettings(payload, out)
+	case "token_usage_record":
+		p.recordsUsage = true
+		p.emitUsage(payload.Get("response_id").Str, payload.Get("model").Str, payload.Get("usage"), out)
+	case "compacted":
+		out.Say(monitor.KindNotice, "Conversation compacted")
+	}
+}
+
+func (p *parser) parseHeader(meta gjson.Result, out *monitor.Emitter) {
+	if p.started {
+		if p.mayReplay {
+			p.replayedAt = out.Time
+		}
+		return
+	}
+	header := monitor.Header{
+		ID:     meta.Get("id").Str,
+		Cwd:    meta.Get("cwd").Str,
+		Branch: meta.Get("git.branch").Str,
+		Parent: cmp.Or(meta.Get("parent_thread_id").Str, meta.Get("source.subagent.thread_spawn.parent_thread_id").Str),
+	}
+	source := meta.Get("forked_from_id").Str
+	if header.Parent == "" {
+		header.ForkedFrom = source
+	} else if name := meta.Get("agent_path").Str; name != "" {
+		header.Title = path.Base(name)
+	} else {
+		header.Title = meta.Get("agent_nickname").Str
+	}
+	p.started = true
+	p.ownFrom = meta.Get("subagent_history_start_ordinal").Int()
+	p.recordsUsage = meta.Get("history_mode").Str == "paginated"
+	p.mayReplay = source != "" && p.ownFrom == 0
+	out.Header(header)
+	if meta.Get("history_base").Exists() {
+		out.Say(monitor.KindNotice, "Forked: the earlier conversation is in session "+source)
+	}
+}
+
+func (p *parser) parseSettings(settings gjson.Result, out *monitor.Emitter) {
+	reviewer := settings.Get("approvals_reviewer").Str
+	p.reviewed = settings.Get("approval_policy").Str == "never" || reviewer != "" && reviewer != "user"
+	if model := settings.Get("model").Str; model != p.model {
+		p.model = strings.Clone(model)
+	}
+	out.Header(monitor.Header{Model: p.model})
+}
+
+func (p *parser) parseEvent(event gjson.Result, out *monitor.Emitter) {
+	switch kind := event.Get("type").Str; {
+	case kind == "token_count":
+		p.parseCounter(event, out)
+	case !out.WantsConversation():
+	case kind == "task_started":
+		out.Header(monitor.Header{ContextSize: monitor.Count(event.Get("model_context_window"))})
+		out.Turn(monitor.TurnOpen)
+	case kind == "task_complete" && event.Get("error").IsObject():
+		p.emitFailure(event.Get("error"), out)
+	case kind == "task_complete":
+		out.Turn(monitor.TurnCompleted)
+	case kind == "error":
+		p.emitFailure(event, out)
+	case kind == "turn_aborted":
+		out.Turn(monitor.TurnCancelled)
+	case kind == "thread_settings_applied":
+		p.parseSettings(event.Get("thread_settings"), out)
+	case kind == "user_message":
+		out.Say(monitor.KindPrompt, event.Get("message").Str)
+	case kind == "item_completed" && event.Get("item.type").Str == "UserMessage":
+		out.Say(monitor.KindPrompt, monitor.ContentText(event.Get("item.content")))
+	}
+}
+
+func (p *parser) emitFailure(fault gjson.Result, out *monitor.Emitter) {
+	var limit monitor.Limit
+	if fault.Get("codex_error_info").Str == "usage_limit_exceeded" {
+		limit = monitor.Limit{Reached: true, Resets: p.limitResets}
+	}
+	out.Fail(fault.Get("message").Str, limit)
+}
+
+// parseCounter reads the running totals. Old rollouts have nothing else, and repeat them unchanged.
+func (p *parser) parseCounter(event gjson.Result, out *monitor.Emitter) {
+	if out.Wants(monitor.KindTurn) {
+		p.limitResets = time.Time{}
+		for _, window := range event.Get("rate_limits").ForEach {
+			if resets := monitor.Timestamp(window.Get("resets_at")); window.Get("used_percent").Num >= 100 && resets.After(p.limitResets) {
+				p.limitResets = resets
+			}
+		}
+	}
+	if p.recordsUsage {
+		return
+	}
+	if total := monitor.Count(event.Get("info.total_token_usage.total_tokens")); total != 0 && total != p.counterTotal {
+		p.counterTotal = total
+		p.emitUsage("", "", event.Get("info.last_token_usage"), out)
+	}
+}
+
+func (p *parser) emitUsage(id, model string, usage gjson.Result, out *monitor.Emitter) {
+	tokens := monitor.Tokens{
+		Output:     monitor.Count(usage.Get("output_tokens")),
+		CacheRead:  monitor.Count(usage.Get("cached_input_tokens")),
+		CacheWrite: monitor.Count(usage.Get("cache_write_input_tokens")),
+	}
+	tokens.Input = max(monitor.Count(usage.Get("input_tokens"))-tokens.CacheRead-tokens.CacheWrite, 0)
+	out.Usage(monitor.Usage{CallID: id, Model: cmp.Or(model, p.model), Tokens: tokens, Inherited: !p.replayedAt.IsZero()})
+}
