@@ -10,5 +10,6 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.AddCommand(sessionsCommand(), doctorCommand())
 	return root
 }
