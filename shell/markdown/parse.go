@@ -1,0 +1,102 @@
+package markdown
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"agentik/internal/plain"
+)
+
+const (
+	// maxMarkdownBytes and maxLineBytes keep from the parser the inputs on which it is slow.
+	// Past them a message is shown as plain text.
+	maxMarkdownBytes = 256 << 10
+	maxLineBytes     = 8 << 10
+	// maxDepth is the deepest that lists, and quotes, are indented.
+	maxDepth = 5
+)
+
+var sharedParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
+
+// Parse reads GitHub-flavoured Markdown. HTML is shown as text, and an image as a link to it.
+func Parse(message string) []Block {
+	if tooLarge(message) {
+		return Plain(message)
+	}
+	doc := document{source: []byte(plain.Text(message))}
+	doc.addChildren(sharedParser().Parse(text.NewReader(doc.source)), Block{})
+	return doc.blocks
+}
+
+func tooLarge(message string) bool {
+	for line := range strings.Lines(message[:min(len(message), maxMarkdownBytes)]) {
+		if len(line) > maxLineBytes {
+			return true
+		}
+	}
+	return len(message) > maxMarkdownBytes
+}
+
+type document struct {
+	source []byte
+	blocks []Block
+}
+
+func (d *document) addChildren(parent ast.Node, shape Block) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		d.add(node, shape)
+		shape.Marker = ""
+	}
+}
+
+func (d *document) add(node ast.Node, shape Block) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		shape.Kind, shape.Level = Heading, node.Level
+		d.blocks = append(d.blocks, split(shape, d.spans(node))...)
+	case *ast.Paragraph, *ast.TextBlock:
+		d.blocks = append(d.blocks, split(shape, d.spans(node))...)
+	case *ast.FencedCodeBlock:
+		shape.Language = strings.ToLower(plain.Line(string(node.Language(d.source)), 24))
+		d.blocks = append(d.blocks, code(shape, string(node.Lines().Value(d.source)))...)
+	case *ast.CodeBlock:
+		d.blocks = append(d.blocks, code(shape, string(node.Lines().Value(d.source)))...)
+	case *ast.HTMLBlock:
+		html := node.Lines().Value(d.source)
+		if node.HasClosure() {
+			html = append(html, node.ClosureLine.Value(d.source)...)
+		}
+		d.blocks = append(d.blocks, split(shape, []Span{{Text: strings.TrimSpace(string(html))}})...)
+	case *ast.ThematicBreak:
+		shape.Kind, shape.First, shape.Last = Rule, true, true
+		d.blocks = append(d.blocks, shape)
+	case *ast.Blockquote:
+		shape.Quote = min(shape.Quote+1, maxDepth)
+		d.addChildren(node, shape)
+	case *ast.List:
+		d.addList(node, shape)
+	case *east.Table:
+		d.addTable(node, shape)
+	}
+}
+
+func (d *document) addList(list *ast.List, shape Block) {
+	shape.Indent = min(shape.Indent+1, maxDepth)
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		shape.Marker = "•"
+		if list.IsOrdered() {
+			shape.Marker = strconv.Itoa(number) + "."
+			number++
+		}
+		d.addChildren(item, shape)
+	}
+}

@@ -1,0 +1,67 @@
+package markdown
+
+import (
+	"unicode/utf8"
+
+	east "github.com/yuin/goldmark/extension/ast"
+)
+
+// maxColumns is the most that fit the panel.
+const maxColumns = 6
+
+func (d *document) addTable(table *east.Table, shape Block) {
+	var rows [][]Cell
+	widths := make([]int, len(table.Alignments))
+	fits := len(widths) <= maxColumns
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []Cell
+		size := 0
+		for node := row.FirstChild(); node != nil; node = node.NextSibling() {
+			column := len(cells)
+			cell := Cell{Spans: d.spans(node), Right: table.Alignments[column] == east.AlignRight}
+			length := 0
+			for _, span := range cell.Spans {
+				length += utf8.RuneCountInString(span.Text)
+			}
+			const narrowest, widest = 7, 36
+			widths[column] = max(widths[column], min(length+3, widest), narrowest)
+			cells, size = append(cells, cell), size+length
+		}
+		rows, fits = append(rows, cells), fits && size <= maxBlockBytes
+	}
+	if !fits {
+		d.addRecords(rows, shape)
+		return
+	}
+	total := 0
+	for _, width := range widths {
+		total += width
+	}
+	for i, cells := range rows {
+		for column := range cells {
+			cells[column].Share = float32(widths[column]) / float32(total)
+		}
+		shape.Kind, shape.Cells, shape.First, shape.Last = TableRow, cells, i == 0, i == len(rows)-1
+		d.blocks = append(d.blocks, shape)
+		shape.Marker = ""
+	}
+}
+
+// addRecords shows a table too wide for columns as one paragraph for each row.
+func (d *document) addRecords(rows [][]Cell, shape Block) {
+	for i, cells := range rows {
+		var spans []Span
+		for column, cell := range cells {
+			if column > 0 {
+				spans = append(spans, Span{Text: "  |  "})
+			}
+			for _, span := range cell.Spans {
+				if i == 0 {
+					span.Style |= Bold
+				}
+				spans = append(spans, span)
+			}
+		}
+		d.blocks = append(d.blocks, split(shape, spans)...)
+	}
+}

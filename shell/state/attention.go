@@ -1,0 +1,144 @@
+package state
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"agentik/monitor"
+)
+
+// crowd is the number of live sessions above which the waiting ones already seen recede.
+const crowd = 4
+
+// Counts tallies live top-level sessions.
+type Counts struct {
+	Running, Blocked, Waiting int
+	Unseen                    int // of the waiting ones
+}
+
+// Total is the number of sessions counted.
+func (c Counts) Total() int { return c.Running + c.Blocked + c.Waiting }
+
+// Counts tallies every live top-level session, whatever is pinned or filtered.
+func (m *Model) Counts() Counts { return m.count(m.live) }
+
+func (m *Model) count(sessions []*monitor.Session) Counts {
+	var counts Counts
+	for _, session := range sessions {
+		switch session.State {
+		case monitor.Blocked:
+			counts.Blocked++
+		case monitor.Waiting:
+			counts.Waiting++
+			if m.unseen[session.Key()] {
+				counts.Unseen++
+			}
+		default:
+			counts.Running++
+		}
+	}
+	return counts
+}
+
+// Unseen reports whether a turn has ended and the user has not looked at it since.
+func (m *Model) Unseen(key monitor.Key) bool { return m.unseen[key] }
+
+// Receded reports whether a session is drawn faintly and left out of the rotation.
+func (m *Model) Receded(session *monitor.Session) bool {
+	return len(m.live) > crowd && session.State == monitor.Waiting && !m.unseen[session.Key()]
+}
+
+// See records that the user has looked at a session, and returns the notifications to withdraw.
+func (m *Model) See(key monitor.Key, now time.Time) []Notification {
+	delete(m.unseen, key)
+	m.revision++
+	if m.expansion.session == key {
+		m.Collapse(now)
+	}
+	return m.withdraw(key)
+}
+
+// SetInView names the sessions that the user has in front of them. These raise no attention.
+func (m *Model) SetInView(keys []monitor.Key, now time.Time) []Notification {
+	var withdrawn []Notification
+	for _, key := range keys {
+		if !slices.Contains(m.inView, key) {
+			withdrawn = append(withdrawn, m.See(key, now)...)
+		}
+	}
+	m.inView = keys
+	return withdrawn
+}
+
+// react raises what a known session's change calls for.
+func (m *Model) react(before, after *monitor.Session, now time.Time) []Notification {
+	key := after.Key()
+	finished := turnEnded(before, after)
+	if finished && after.LastTurn == monitor.TurnCompleted {
+		m.pulse = pulse{session: key, start: now}
+	}
+	// The user's own interrupt needs no attention: they are there.
+	news := finished && after.LastTurn != monitor.TurnCancelled
+	if slices.Contains(m.inView, key) {
+		return nil
+	}
+	if news {
+		m.unseen[key] = true
+	}
+	asks := after.State == monitor.Blocked && (before.State != monitor.Blocked || asksAnew(before, after))
+	if !asks && (!news || after.State != monitor.Waiting) {
+		if before.State != after.State {
+			return m.resolve(key, now)
+		}
+		return nil
+	}
+	m.expand(after, now)
+	return m.notify(after, now)
+}
+
+func turnEnded(before, after *monitor.Session) bool {
+	if after.State == monitor.Running || after.State == monitor.Blocked || after.LastTurn == "" {
+		return false
+	}
+	wasInTurn := before.State == monitor.Running || before.State == monitor.Blocked
+	// A quick turn can start and end between two snapshots.
+	return wasInTurn || before.State == monitor.Waiting && after.TurnStarted.After(before.TurnStarted)
+}
+
+// asksAnew tells a second question from the text of the first arriving late.
+func asksAnew(before, after *monitor.Session) bool {
+	first, second := before.Question, after.Question
+	return first.Detail != "" && first.Detail != second.Detail || len(first.Choices) > 0 && first.Text != second.Text
+}
+
+// resolve drops the expansion and the notification of a session that no longer needs the user.
+func (m *Model) resolve(key monitor.Key, now time.Time) []Notification {
+	if m.expansion.session == key {
+		m.Collapse(now)
+	}
+	return m.withdraw(key)
+}
+
+// forgetResolved drops what is remembered of sessions that have gone or gone back to work.
+func (m *Model) forgetResolved(now time.Time) []Notification {
+	gone := func(key monitor.Key, _ bool) bool { return m.sessions[key] == nil }
+	maps.DeleteFunc(m.openParents, gone)
+	maps.DeleteFunc(m.unseen, func(key monitor.Key, _ bool) bool {
+		session := m.sessions[key]
+		return session == nil || session.State == monitor.Running || session.State == monitor.Blocked
+	})
+	if pinned := m.sessions[m.pin]; pinned == nil || !slices.Contains(m.live, pinned) {
+		m.pin = monitor.Key{}
+	}
+	if m.sessions[m.expansion.session] == nil {
+		m.Collapse(now)
+	}
+	var withdrawn []Notification
+	for key := range m.notified {
+		if m.sessions[key] == nil {
+			withdrawn = append(withdrawn, m.withdraw(key)...)
+		}
+	}
+	return withdrawn
+}

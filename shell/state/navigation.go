@@ -1,0 +1,52 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentik/monitor"
+)
+
+// Tab is one of the panel's top-level views.
+type Tab string
+
+// The tabs.
+const (
+	TabSessions  Tab = "sessions"
+	TabAttention Tab = "attention"
+	TabSettings  Tab = "settings"
+)
+
+// Tabs lists them from left to right.
+var Tabs = []Tab{TabSessions, TabAttention, TabSettings}
+
+// ParseTab reads a tab's name. The empty name is the first tab.
+func ParseTab(name string) (Tab, error) {
+	if name == "" {
+		return TabSessions, nil
+	}
+	if tab := Tab(strings.ToLower(name)); slices.Contains(Tabs, tab) {
+		return tab, nil
+	}
+	return "", fmt.Errorf("no tab is named %q; the tabs are %v", name, Tabs)
+}
+
+// Page is a view that opens over a tab.
+type Page uint8
+
+// The pages.
+const (
+	PageNone     Page = iota
+	PageSession       // the transcript, with whatever may be done in the session
+	PageActivity      // the transcript, read-only
+	PageTools
+	PageKeys
+)
+
+// Place is where the panel is, or should open.
+type Place struct {
+	Tab     Tab
+	Page    Page
+	Session monitor.Key // the page's session, or the one that the Attention tab highlights
+}

@@ -1,0 +1,41 @@
+package state
+
+import (
+	"time"
+
+	"agentik/monitor"
+)
+
+// Notification asks for a session's desktop notification to be shown, or withdrawn.
+type Notification struct {
+	Session  monitor.Key
+	Withdraw bool
+	Urgent   bool
+	Summary  string
+	Body     string // plain text
+}
+
+func (m *Model) notify(session *monitor.Session, now time.Time) []Notification {
+	cooldown := time.Duration(m.settings.NotifyCooldown) * time.Second
+	coolingDown := !m.lastNotified.IsZero() && now.Sub(m.lastNotified) < cooldown
+	if !m.settings.Notify || coolingDown {
+		return m.withdraw(session.Key()) // an earlier one no longer says what is so
+	}
+	m.lastNotified = now
+	m.notified[session.Key()] = true
+	name, detail := m.Announcement(session)
+	return []Notification{{
+		Session: session.Key(),
+		Urgent:  session.State == monitor.Blocked,
+		Summary: name + ": " + Status(session),
+		Body:    detail,
+	}}
+}
+
+func (m *Model) withdraw(key monitor.Key) []Notification {
+	if !m.notified[key] {
+		return nil
+	}
+	delete(m.notified, key)
+	return []Notification{{Session: key, Withdraw: true}}
+}

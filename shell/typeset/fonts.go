@@ -1,0 +1,108 @@
+// Package typeset lays out styled text on Gio's shaper. It draws glyph by glyph, so that the
+// rasteriser reuses a few hundred masks however much text scrolls by, and what it returns holds
+// no font, so that fonts can be dropped while their text stays on screen.
+package typeset
+
+import (
+	"strconv"
+
+	"eliasnaur.com/font/roboto/robotobold"
+	"eliasnaur.com/font/roboto/robotoitalic"
+	"eliasnaur.com/font/roboto/robotomedium"
+	"eliasnaur.com/font/roboto/robotoregular"
+	"gioui.org/font"
+	"gioui.org/font/opentype"
+	"gioui.org/text"
+	"golang.org/x/image/font/gofont/gomono"
+)
+
+// Face is one of the embedded fonts.
+type Face uint8
+
+// The faces.
+const (
+	Regular Face = iota
+	Medium
+	Bold
+	Italic
+	Mono
+	faceCount
+)
+
+type embedded struct {
+	file []byte
+	font font.Font
+}
+
+func (f Face) embedded() embedded {
+	return [faceCount]embedded{
+		Regular: {robotoregular.TTF, font.Font{Typeface: "Roboto"}},
+		Medium:  {robotomedium.TTF, font.Font{Typeface: "Roboto", Weight: font.Medium}},
+		Bold:    {robotobold.TTF, font.Font{Typeface: "Roboto", Weight: font.Bold}},
+		Italic:  {robotoitalic.TTF, font.Font{Typeface: "Roboto", Style: font.Italic}},
+		Mono:    {gomono.TTF, font.Font{Typeface: "Go Mono"}},
+	}[f]
+}
+
+// Fonts parses each face when it is first used, and opens the system's fonts only for text
+// that the embedded ones lack. The zero value is ready, and assigning it frees everything.
+type Fonts struct {
+	Family string // replaces Roboto
+
+	parsed  [faceCount]*opentype.Face
+	shapers [faceCount]*text.Shaper
+	system  *text.Shaper
+}
+
+// Loaded reports whether any font is in memory.
+func (f *Fonts) Loaded() bool { return f.parsed != [faceCount]*opentype.Face{} }
+
+// Shaper returns a shaper that can draw content, and the font to ask it for.
+func (f *Fonts) Shaper(face Face, content string) (*text.Shaper, font.Font) {
+	wanted := face.embedded().font
+	custom := f.Family != "" && face != Mono
+	if !custom && f.covers(face, content) {
+		if f.shapers[face] == nil {
+			f.shapers[face] = text.NewShaper(text.NoSystemFonts(), text.WithCollection(f.collection(face)))
+		}
+		return f.shapers[face], wanted
+	}
+	if f.system == nil {
+		f.system = text.NewShaper(text.WithCollection(f.collection(Regular, Medium, Bold, Italic, Mono)))
+	}
+	if custom {
+		wanted.Typeface = font.Typeface(strconv.Quote(f.Family)) + ", " + wanted.Typeface
+	}
+	wanted.Typeface += ", emoji" // or they are boxes
+	return f.system, wanted
+}
+
+func (f *Fonts) covers(face Face, content string) bool {
+	for _, r := range content {
+		if r > '~' {
+			if _, found := f.parse(face).Face().NominalGlyph(r); !found {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f *Fonts) collection(faces ...Face) []font.FontFace {
+	var collection []font.FontFace
+	for _, face := range faces {
+		collection = append(collection, font.FontFace{Font: face.embedded().font, Face: *f.parse(face)})
+	}
+	return collection
+}
+
+func (f *Fonts) parse(face Face) *opentype.Face {
+	if f.parsed[face] == nil {
+		parsed, err := opentype.Parse(face.embedded().file)
+		if err != nil {
+			panic("typeset: an embedded font is damaged: " + err.Error())
+		}
+		f.parsed[face] = &parsed
+	}
+	return f.parsed[face]
+}
