@@ -44,9 +44,12 @@ func (m *Model) count(sessions []*monitor.Session) Counts {
 // Unseen reports whether a turn has ended and the user has not looked at it since.
 func (m *Model) Unseen(key monitor.Key) bool { return m.unseen[key] }
 
+// Crowded reports whether there are so many sessions that those already seen recede.
+func (m *Model) Crowded() bool { return len(m.live) > crowd }
+
 // Receded reports whether a session is drawn faintly and left out of the rotation.
 func (m *Model) Receded(session *monitor.Session) bool {
-	return len(m.live) > crowd && session.State == monitor.Waiting && !m.unseen[session.Key()]
+	return m.Crowded() && session.State == monitor.Waiting && !m.unseen[session.Key()]
 }
 
 // See records that the user has looked at a session, and returns the notifications to withdraw.
@@ -128,7 +131,7 @@ func (m *Model) forgetResolved(now time.Time) []Notification {
 		session := m.sessions[key]
 		return session == nil || session.State == monitor.Running || session.State == monitor.Blocked
 	})
-	if pinned := m.sessions[m.pin]; pinned == nil || !slices.Contains(m.live, pinned) {
+	if !m.CanPin(m.pin) {
 		m.pin = monitor.Key{}
 	}
 	if m.sessions[m.expansion.session] == nil {

@@ -154,3 +154,16 @@ func (m *Model) rootOf(session *monitor.Session) *monitor.Session {
 	}
 	return session
 }
+
+// Follow returns the session, or if it has left the snapshot what can still be said of the last one seen.
+func (m *Model) Follow(key monitor.Key, last *monitor.Session) *monitor.Session {
+	if current := m.sessions[key]; current != nil || last == nil {
+		return current
+	}
+	if !last.State.Live() {
+		return last
+	}
+	ended := *last
+	ended.State, ended.PID = ended.LastTurn.Outcome(), 0
+	return &ended
+}

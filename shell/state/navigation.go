@@ -50,3 +50,18 @@ type Place struct {
 	Page    Page
 	Session monitor.Key // the page's session, or the one that the Attention tab highlights
 }
+
+// Title is the tab's label.
+func (t Tab) Title() string { return capitalised(string(t)) }
+
+// Title heads a page that has no session to name.
+func (p Page) Title() string {
+	switch p {
+	case PageTools:
+		return "Live tool activity"
+	case PageKeys:
+		return "Keys"
+	default:
+		return "Transcript"
+	}
+}

@@ -76,11 +76,14 @@ func (f *Face) changesAt(moment time.Time) {
 
 // Pin keeps a live session on the pill. The zero key unpins.
 func (m *Model) Pin(key monitor.Key) {
-	if key == (monitor.Key{}) || slices.Contains(m.live, m.sessions[key]) {
+	if key == (monitor.Key{}) || m.CanPin(key) {
 		m.pin = key
 		m.revision++
 	}
 }
+
+// CanPin reports whether a session is live and has a row of its own.
+func (m *Model) CanPin(key monitor.Key) bool { return slices.Contains(m.live, m.sessions[key]) }
 
 // Pinned is the pinned session, or nil.
 func (m *Model) Pinned() *monitor.Session { return m.sessions[m.pin] }

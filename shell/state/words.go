@@ -133,3 +133,30 @@ func Plural(count int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
 }
+
+// Abbreviated writes a large count in at most five characters.
+func Abbreviated(count int64) string {
+	value := float64(count)
+	for _, unit := range []string{"", "k", "M", "B"} {
+		switch {
+		case value < 9.95 && unit != "":
+			return fmt.Sprintf("%.1f%s", value, unit)
+		case value < 999.5:
+			return fmt.Sprintf("%.0f%s", value, unit)
+		}
+		value /= 1000
+	}
+	return fmt.Sprintf("%.0fT", value)
+}
+
+// Resets says when a limit is lifted. It is empty if that is unknown or past.
+func Resets(at, now time.Time) string {
+	switch left := at.Sub(now); {
+	case left <= 0:
+		return ""
+	case left >= 24*time.Hour:
+		return "resets " + at.In(now.Location()).Format("Mon 15:04")
+	default:
+		return "resets at " + at.In(now.Location()).Format("15:04")
+	}
+}

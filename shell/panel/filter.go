@@ -1,0 +1,54 @@
+package panel
+
+import (
+	"gioui.org/layout"
+	"gioui.org/widget"
+
+	"agentik/shell/state"
+	"agentik/shell/theme"
+)
+
+// filter narrows the Sessions and Attention lists as the user types.
+type filter struct {
+	editor *widget.Editor // nil while closed
+}
+
+func (f *filter) text() string {
+	if f.editor == nil {
+		return ""
+	}
+	return f.editor.Text()
+}
+
+func (v *View) startFilter() {
+	if _, isList := v.current().screen.(*sessionList); !isList {
+		v.Show(state.Place{Tab: state.TabSessions})
+	}
+	if v.filter.editor == nil {
+		v.filter.editor = &widget.Editor{SingleLine: true, Submit: true, MaxLen: 200}
+	}
+	v.Theme.FocusEditor(v.filter.editor)
+}
+
+func (v *View) filterField() layout.Widget {
+	editor := v.filter.editor
+	return theme.If(editor != nil, func(gtx layout.Context) layout.Dimensions {
+		if list, ok := v.current().screen.(*sessionList); submitted(gtx, editor) && ok {
+			v.Theme.Later(list.openFirst)
+		}
+		return v.Theme.Field(editor, "Filter sessions")(gtx)
+	})
+}
+
+// submitted handles an editor's input and reports whether Enter was pressed.
+func submitted(gtx layout.Context, editor *widget.Editor) (entered bool) {
+	for {
+		next, ok := editor.Update(gtx)
+		if !ok {
+			return entered
+		}
+		if _, ok := next.(widget.SubmitEvent); ok {
+			entered = true
+		}
+	}
+}

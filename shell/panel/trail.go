@@ -1,0 +1,78 @@
+package panel
+
+import (
+	"gioui.org/layout"
+
+	"agentik/monitor"
+	"agentik/shell/state"
+)
+
+// screen is the part of the view below the header.
+type screen interface {
+	layout(gtx layout.Context) layout.Dimensions
+	move(by step)
+}
+
+// sessionScreen is a screen with a session to which the session keys apply.
+type sessionScreen interface {
+	session() *monitor.Session
+}
+
+// stop is a place that Back can return to, with its screen as the user left it.
+type stop struct {
+	place  state.Place
+	screen screen
+}
+
+func (v *View) current() stop { return v.trail[len(v.trail)-1] }
+
+// Place is where the view is now.
+func (v *View) Place() state.Place { return v.current().place }
+
+// Show goes to a tab, and to a page over it if the place names one.
+func (v *View) Show(place state.Place) {
+	v.trail, v.filter, v.changed = nil, filter{}, v.now
+	tab := state.Place{Tab: place.Tab, Session: place.Session}
+	v.trail = append(v.trail, stop{tab, v.newTab(tab)})
+	if place.Page != state.PageNone {
+		v.open(place)
+	}
+}
+
+// open goes to a page, from which Back returns to here.
+func (v *View) open(place state.Place) {
+	place.Tab = v.Place().Tab
+	if place != v.Place() {
+		v.trail, v.changed = append(v.trail, stop{place, v.newPage(place)}), v.now
+	}
+}
+
+func (v *View) back() {
+	if last := len(v.trail) - 1; last > 0 {
+		v.trail[last] = stop{}
+		v.trail, v.changed = v.trail[:last], v.now
+		if list, ok := v.current().screen.(*sessionList); ok {
+			list.refocus()
+		}
+	}
+}
+
+func (v *View) newTab(place state.Place) screen {
+	switch place.Tab {
+	case state.TabSettings:
+		return newSettingsTab(v)
+	default:
+		return &sessionList{view: v, attention: place.Tab == state.TabAttention, highlight: place.Session}
+	}
+}
+
+func (v *View) newPage(place state.Place) screen {
+	switch place.Page {
+	case state.PageKeys:
+		return &keysPage{view: v}
+	case state.PageTools:
+		return newToolsPage(v, place)
+	default:
+		return newTranscriptPage(v, place)
+	}
+}

@@ -1,0 +1,94 @@
+package panel
+
+import (
+	"gioui.org/layout"
+
+	"agentik/monitor"
+	"agentik/shell/state"
+	"agentik/shell/theme"
+)
+
+// transcriptPage shows a conversation. It follows the stream until the user scrolls up.
+type transcriptPage struct {
+	view       *View
+	place      state.Place
+	transcript *state.Transcript
+	version    uint64
+	reader     *reader
+	last       *monitor.Session // so that the header outlives the session's row
+}
+
+func newTranscriptPage(v *View, place state.Place) *transcriptPage {
+	return &transcriptPage{
+		view: v, place: place, reader: newReader(v),
+		transcript: state.NewTranscript(place.Session, monitor.PageRequest{}),
+	}
+}
+
+func (p *transcriptPage) session() *monitor.Session {
+	p.last = p.view.model.Follow(p.place.Session, p.last)
+	return p.last
+}
+
+func (p *transcriptPage) move(by step) {
+	if by == toEnd && p.transcript.HasNewer() {
+		p.transcript.JumpTo(monitor.PageRequest{})
+	}
+	p.reader.list.scroll(by)
+}
+
+func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
+	v, session := p.view, p.session()
+	if v.model.Unseen(p.place.Session) && v.kind != Desktop {
+		v.Theme.Later(func() { v.act(state.See{Session: p.place.Session}) })
+	}
+	if p.version != p.transcript.Version {
+		p.version = p.transcript.Version
+		p.reader.setEntries(p.transcript.Entries)
+	}
+	p.reader.list.ScrollToEnd = !p.transcript.HasNewer()
+	gtx.Constraints.Min = gtx.Constraints.Max
+	dimensions := theme.Between(v.toolbar(session), p.messages, p.footer(session))(gtx)
+	if load, needed := p.transcript.Need(session, p.reader.reach()); needed {
+		v.act(load)
+	}
+	return dimensions
+}
+
+func (p *transcriptPage) messages(gtx layout.Context) layout.Dimensions {
+	v, th, transcript := p.view, p.view.Theme, p.transcript
+	retry := th.Button(theme.ID{Name: "Try again"}, transcript.Retry)
+	switch {
+	case len(transcript.Entries) > 0:
+	case transcript.Err != nil:
+		return v.placeholder("The transcript cannot be read", transcript.Err.Error(), retry)(gtx)
+	case transcript.Opened():
+		return v.placeholder("Nothing has been said yet", "")(gtx)
+	default:
+		return v.placeholder("Loading…", "")(gtx)
+	}
+	dimensions := p.reader.layout(gtx)
+	if p.reader.list.Position.BeforeEnd || transcript.HasNewer() {
+		control := theme.Control{
+			ID: theme.ID{Name: "Latest"}, Tip: "Go to the latest (End)", OnClick: func() { p.move(toEnd) },
+			Box: theme.Box{Fill: th.Hover, Border: th.Line, Radius: theme.Round, Padding: layout.UniformInset(7)},
+		}
+		layout.SE.Layout(gtx, theme.Padded(theme.Pad(8, 24), th.Pressable(control, th.Icon(theme.IconLatest, 16, th.Text))))
+	}
+	return dimensions
+}
+
+func (p *transcriptPage) footer(session *monitor.Session) layout.Widget {
+	v, th := p.view, p.view.Theme
+	var parts []layout.Widget
+	if err := p.transcript.Err; err != nil && len(p.transcript.Entries) > 0 {
+		parts = append(parts, v.banner(th.Waiting, "The rest cannot be read", err.Error()))
+	}
+	if session != nil && session.State == monitor.Blocked {
+		card := th.CardBox()
+		card.Padding = theme.Pad(9, 12)
+		parts = append(parts, theme.Wide(card.Around(theme.Column(0,
+			th.Label(theme.Strong.Wrapped(3), th.Blocked, v.model.Line(session)), v.question(session)))))
+	}
+	return theme.If(len(parts) > 0, theme.Padded(layout.Inset{Top: 8, Left: theme.Gutter, Right: theme.Gutter}, theme.Column(8, parts...)))
+}
