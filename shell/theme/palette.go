@@ -62,7 +62,7 @@ func builtIn(dark bool) Palette {
 // NewPalette makes a palette in which all text and every status colour is readable, whatever the seed.
 func NewPalette(seed Seed) Palette {
 	if seed.Background.A != 0 {
-		seed.Dark = Contrast(seed.Background, rgb(0xFFFFFF)) > Contrast(seed.Background, rgb(0))
+		seed.Dark = IsDark(seed.Background)
 	}
 	p := builtIn(seed.Dark)
 	if seed.Background.A != 0 {
@@ -170,6 +170,11 @@ func Faded(c color.NRGBA, opacity float32) color.NRGBA {
 
 // Tint is the background that goes under text of the given colour.
 func Tint(ink color.NRGBA) color.NRGBA { return Faded(ink, chipTint) }
+
+// IsDark reports whether white reads better than black on a background.
+func IsDark(background color.NRGBA) bool {
+	return Contrast(background, rgb(0xFFFFFF)) > Contrast(background, rgb(0))
+}
 
 // Contrast is the WCAG 2 ratio of two opaque colours.
 func Contrast(a, b color.NRGBA) float64 {

@@ -49,13 +49,10 @@ func New(look Look) *Theme {
 // SetLook changes the appearance from the next frame on.
 func (t *Theme) SetLook(look Look) {
 	if look.Font != t.Fonts.Family {
-		t.Fonts, t.labels = typeset.Fonts{Family: look.Font}, cache[labelKey, *typeset.Paragraph]{}
+		t.Fonts.Family, t.labels = look.Font, cache[labelKey, *typeset.Paragraph]{}
 	}
 	t.Look = look
 }
-
-// DropFonts frees the fonts. Text that is on show stays drawable without them.
-func (t *Theme) DropFonts() { t.Fonts = typeset.Fonts{Family: t.Font} }
 
 // Motion is the length of a transition: as designed, or zero under Reduce motion.
 func (t *Theme) Motion(designed time.Duration) time.Duration {

@@ -45,17 +45,18 @@ func (f Face) embedded() embedded {
 }
 
 // Fonts parses each face when it is first used, and opens the system's fonts only for text
-// that the embedded ones lack. The zero value is ready, and assigning it frees everything.
+// that the embedded ones lack. The zero value is ready.
 type Fonts struct {
 	Family string // replaces Roboto
+	OnLoad func() // if set, hears of each face that is parsed
 
 	parsed  [faceCount]*opentype.Face
 	shapers [faceCount]*text.Shaper
 	system  *text.Shaper
 }
 
-// Loaded reports whether any font is in memory.
-func (f *Fonts) Loaded() bool { return f.parsed != [faceCount]*opentype.Face{} }
+// Drop frees every font. They are loaded again when they are needed.
+func (f *Fonts) Drop() { *f = Fonts{Family: f.Family, OnLoad: f.OnLoad} }
 
 // Shaper returns a shaper that can draw content, and the font to ask it for.
 func (f *Fonts) Shaper(face Face, content string) (*text.Shaper, font.Font) {
@@ -103,6 +104,9 @@ func (f *Fonts) parse(face Face) *opentype.Face {
 			panic("typeset: an embedded font is damaged: " + err.Error())
 		}
 		f.parsed[face] = &parsed
+		if f.OnLoad != nil {
+			f.OnLoad()
+		}
 	}
 	return f.parsed[face]
 }

@@ -1,0 +1,51 @@
+package shell
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+)
+
+const (
+	// At rest a small heap matters more than the collector's time; with the panel open, the reverse.
+	restingGCPercent = 40
+	panelGCPercent   = 150
+
+	releaseAfter  = 300 * time.Millisecond
+	keepFontsFor  = 3 * time.Second
+)
+
+// memory gives back what a burst of work left behind.
+type memory struct{ release, fonts *time.Timer }
+
+func (a *app) favourFrames() { debug.SetGCPercent(panelGCPercent) }
+
+func (a *app) releaseMemorySoon() {
+	a.debounce(&a.memory.release, releaseAfter, func() {
+		if a.windows.panel == nil {
+			a.spawn(func(context.Context) {
+				debug.SetGCPercent(restingGCPercent)
+				debug.FreeOSMemory()
+			})
+		}
+	})
+}
+
+// releaseFontsSoon drops the pills' fonts after they have been loaded: a pill's few labels
+// stay drawable without them, and a CJK font alone is as large as the rest of the program.
+func (a *app) releaseFontsSoon() {
+	a.debounce(&a.memory.fonts, keepFontsFor, func() {
+		for _, window := range a.windows.pills {
+			window.theme.Fonts.Drop()
+		}
+		a.releaseMemorySoon()
+	})
+}
+
+func (a *app) debounce(timer **time.Timer, delay time.Duration, f func()) {
+	if *timer == nil {
+		*timer = a.after(delay, f)
+	} else {
+		(*timer).Reset(delay)
+	}
+}
