@@ -23,6 +23,7 @@ import (
 type Options struct {
 	Pill, Desktop bool
 	SettingsPath  string
+	StateDir      string
 	RuntimeDir    string
 	NewMonitor    func(settings.Settings) *monitor.Monitor
 	Messages      io.Writer
@@ -77,7 +78,7 @@ func Run(ctx context.Context, options Options) error {
 }
 
 func (a *app) start(server *control.Server) {
-	initial, err := settings.Load(a.SettingsPath)
+	initial, err := settings.LoadOrLastGood(a.SettingsPath, a.lastGoodSettings())
 	a.model = state.New(initial)
 	a.setProblem(state.ConcernSettings, err)
 	a.appearance.look = lookOf(a.model, a.appearance)

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -10,9 +11,11 @@ import (
 	"agentik/shell/state"
 )
 
+func (a *app) lastGoodSettings() string { return filepath.Join(a.StateDir, "last-good-config.toml") }
+
 func (a *app) watchSettings() {
 	a.watchFiles([]string{a.SettingsPath}, func(ctx context.Context) {
-		loaded, err := settings.Load(a.SettingsPath)
+		loaded, err := settings.LoadAndKeep(a.SettingsPath, a.lastGoodSettings())
 		a.post(ctx, func() {
 			a.setProblem(state.ConcernSettings, err)
 			if err == nil {

@@ -23,15 +23,20 @@ var byteOrderMark = []byte("\uFEFF")
 
 // Load reads the settings at path. An absent file means the defaults.
 func Load(path string) (Settings, error) {
+	loaded, _, err := load(path)
+	return loaded, err
+}
+
+func load(path string) (Settings, []byte, error) {
 	text, err := read(path)
 	if err != nil {
-		return Default(), err
+		return Default(), nil, err
 	}
 	loaded, err := Parse(text)
 	if err != nil {
-		return Default(), fmt.Errorf("%s: %w", path, err)
+		return Default(), nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return loaded, nil
+	return loaded, text, nil
 }
 
 func read(path string) ([]byte, error) {

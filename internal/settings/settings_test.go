@@ -166,3 +166,16 @@ func FuzzParse(f *testing.F) {
 		_, _ = Set("theme.mode", ModeDark).apply(text)
 	})
 }
+
+func TestLastGoodSettingsSurviveARestart(t *testing.T) {
+	path, kept := filepath.Join(t.TempDir(), "config.toml"), filepath.Join(t.TempDir(), "state", "kept.toml")
+	for _, text := range []string{"privacy = true", "privacy = tru"} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, _ = LoadAndKeep(path, kept)
+	}
+	if loaded, err := LoadOrLastGood(path, kept); err == nil || !loaded.Privacy {
+		t.Fatalf("privacy is %v, error %v", loaded.Privacy, err)
+	}
+}

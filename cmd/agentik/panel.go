@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentik/internal/control"
+	"agentik/internal/launch"
+	"agentik/internal/paths"
+	"agentik/shell/state"
+	"agentik/shell/surface"
+)
+
+func panelToggleCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "panel-toggle",
+		Short: "Open or close the panel, starting Agentik if need be",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			_, err := control.PanelToggle.Call(command.Context(), paths.Runtime(), control.None{})
+			if errors.Is(err, control.ErrNotRunning) {
+				return openPanel(command.Context(), control.PanelArgs{})
+			}
+			return err
+		},
+	}
+}
+
+func panelOpenCommand() *cobra.Command {
+	var tabs []string
+	for _, tab := range state.Tabs {
+		tabs = append(tabs, string(tab))
+	}
+	return &cobra.Command{
+		Use:       "panel-open [" + strings.Join(tabs, "|") + "]",
+		Short:     "Open the panel on a tab, starting Agentik if need be",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: tabs,
+		RunE: func(command *cobra.Command, args []string) error {
+			tab, err := state.ParseTab(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			return openPanel(command.Context(), control.PanelArgs{Tab: string(tab)})
+		},
+	}
+}
+
+func panelCloseCommand() *cobra.Command {
+	return stopCommand("panel-close", "Close the panel", control.PanelClose)
+}
+
+func quitCommand() *cobra.Command { return stopCommand("quit", "End the running Agentik", control.Quit) }
+
+// stopCommand has done its job if nothing is running.
+func stopCommand(name, summary string, method control.Method[control.None, control.None]) *cobra.Command {
+	return &cobra.Command{
+		Use:   name,
+		Short: summary,
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			_, err := method.Call(command.Context(), paths.Runtime(), control.None{})
+			if errors.Is(err, control.ErrNotRunning) {
+				fmt.Fprintln(command.ErrOrStderr(), "Agentik is not running.")
+				return nil
+			}
+			return err
+		},
+	}
+}
+
+func openPanel(ctx context.Context, args control.PanelArgs) error {
+	_, err := control.PanelOpen.Call(ctx, paths.Runtime(), args)
+	if !errors.Is(err, control.ErrNotRunning) {
+		return err
+	}
+	exited, err := startInBackground()
+	if err != nil {
+		return err
+	}
+	const retryEvery, giveUpAfter = 5 * time.Millisecond, 10 * time.Second
+	for deadline := time.Now().Add(giveUpAfter); ; {
+		select {
+		case failure := <-exited: // a clean exit means that another start won the race
+			if failure != nil {
+				return fmt.Errorf("could not start; run `agentik` to see why: %w", failure)
+			}
+		case <-time.After(retryEvery):
+		}
+		_, err := control.PanelOpen.Call(ctx, paths.Runtime(), args)
+		if !errors.Is(err, control.ErrNotRunning) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
+
+func startInBackground() (<-chan error, error) {
+	// The new process has no terminal to complain to, so look for the usual faults here.
+	display, err := surface.Connect()
+	if err != nil {
+		return nil, withoutDisplayHint(err)
+	}
+	display.Close()
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	start := exec.Command(self)
+	start.Dir = "/"
+	return launch.Detached(start)
+}
