@@ -11,8 +11,8 @@ const (
 	restingGCPercent = 40
 	panelGCPercent   = 150
 
-	releaseAfter  = 300 * time.Millisecond
-	keepFontsFor  = 3 * time.Second
+	releaseAfter = 300 * time.Millisecond
+	keepFontsFor = 3 * time.Second
 )
 
 // memory gives back what a burst of work left behind.

@@ -21,9 +21,13 @@ func pillPlacement(chosen *settings.Settings, height int) surface.Placement {
 	return placement
 }
 
-func desktopPlacement(chosen *settings.Settings) surface.Placement {
+// desktopPlacement asks for no keyboard until the pointer has come: compositors hand it to an
+// on-demand surface as soon as that is mapped.
+func desktopPlacement(chosen *settings.Settings, pointedAt bool) surface.Placement {
 	placement := place(chosen.Desktop.Placement, image.Pt(int(chosen.Desktop.Width), int(chosen.Desktop.Height)))
-	placement.Keyboard = surface.KeyboardOnClick
+	if pointedAt {
+		placement.Keyboard = surface.KeyboardOnDemand
+	}
 	return placement
 }
 

@@ -19,10 +19,11 @@ const reopenAfter = 2 * time.Second
 
 // window is a surface with its view.
 type window struct {
-	surface *surface.Surface
-	theme   *theme.Theme
-	panel   *panel.View // nil for a pill
-	height  int         // of a pill
+	surface   *surface.Surface
+	theme     *theme.Theme
+	panel     *panel.View // nil for a pill
+	height    int         // of a pill
+	pointedAt bool        // of a desktop widget
 }
 
 // windows holds the open surfaces. The maps are by output; "" is the compositor's choice.
@@ -84,7 +85,7 @@ func (a *app) placeSurfaces() {
 		window.surface.Configure(pillPlacement(chosen, window.height))
 	}
 	for _, window := range a.windows.desktops {
-		window.surface.Configure(desktopPlacement(chosen))
+		window.surface.Configure(desktopPlacement(chosen, window.pointedAt))
 	}
 	if a.windows.panel != nil {
 		a.windows.panel.surface.Configure(panelPlacement(chosen, a.Pill))
@@ -147,8 +148,12 @@ func (a *app) openDesktop(output string) *window {
 	opened := &window{}
 	opened.panel = panel.New(a.model, a.appearance.look, panel.Desktop, state.Place{Tab: state.TabSessions}, a.actor(opened))
 	opened.theme = opened.panel.Theme
+	opened.panel.OnPointer = func() {
+		opened.pointedAt = true
+		opened.surface.Configure(desktopPlacement(a.model.Settings(), true))
+	}
 	opened.surface = a.display.Open(surface.Config{
-		Namespace: "agentik-desktop", Output: output, Placement: desktopPlacement(a.model.Settings()),
+		Namespace: "agentik-desktop", Output: output, Placement: desktopPlacement(a.model.Settings(), false),
 		OnClosed: func(err error) { a.lost(a.windows.desktops, output, err) },
 	}, opened.panel)
 	return opened

@@ -57,7 +57,9 @@ func panelCloseCommand() *cobra.Command {
 	return stopCommand("panel-close", "Close the panel", control.PanelClose)
 }
 
-func quitCommand() *cobra.Command { return stopCommand("quit", "End the running Agentik", control.Quit) }
+func quitCommand() *cobra.Command {
+	return stopCommand("quit", "End the running Agentik", control.Quit)
+}
 
 // stopCommand has done its job if nothing is running.
 func stopCommand(name, summary string, method control.Method[control.None, control.None]) *cobra.Command {

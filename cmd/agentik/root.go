@@ -12,6 +12,12 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(sessionsCommand(), doctorCommand())
+	shown.addFlags(root)
+	root.AddCommand(
+		demoCommand(),
+		panelToggleCommand(), panelOpenCommand(), panelCloseCommand(), quitCommand(),
+		sessionsCommand(),
+		doctorCommand(),
+	)
 	return root
 }

@@ -35,8 +35,10 @@ func init() {
 		},
 		{
 			name: "Live tool activity", short: "Tools", key: "T", icon: theme.IconTools,
-			offered: func(v *View, s *monitor.Session) bool { return v.Place().Page != state.PageTools && v.model.Session(s.Key()) != nil },
-			run:     func(v *View, s *monitor.Session) { v.open(state.Place{Page: state.PageTools, Session: s.Key()}) },
+			offered: func(v *View, s *monitor.Session) bool {
+				return v.Place().Page != state.PageTools && v.model.Session(s.Key()) != nil
+			},
+			run: func(v *View, s *monitor.Session) { v.open(state.Place{Page: state.PageTools, Session: s.Key()}) },
 		},
 		{
 			name: "Copy task", key: "C", icon: theme.IconCopy,

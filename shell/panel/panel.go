@@ -51,6 +51,8 @@ const (
 // View is one panel or desktop widget.
 type View struct {
 	Theme *theme.Theme
+	// OnPointer, if set, is called when the pointer first comes over the view.
+	OnPointer func()
 
 	model *state.Model
 	act   func(state.Action)
@@ -122,6 +124,10 @@ func (v *View) trackPointer(gtx layout.Context) {
 		}
 		if moved, ok := next.(pointer.Event); ok {
 			v.pointer = moved.Position.Round()
+		}
+		if v.OnPointer != nil {
+			v.Theme.Later(v.OnPointer)
+			v.OnPointer = nil
 		}
 	}
 }

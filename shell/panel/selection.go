@@ -26,7 +26,9 @@ type caret struct {
 	offset int
 }
 
-func (c caret) compare(other caret) int { return cmp.Or(c.row.compare(other.row), c.offset-other.offset) }
+func (c caret) compare(other caret) int {
+	return cmp.Or(c.row.compare(other.row), c.offset-other.offset)
+}
 
 // selection can span any number of rows and messages.
 type selection struct {

@@ -91,7 +91,9 @@ func Flow(gap unit.Dp, widgets ...layout.Widget) layout.Widget {
 }
 
 // Nothing draws nothing, in the least room that it is given.
-func Nothing(gtx layout.Context) layout.Dimensions { return layout.Dimensions{Size: gtx.Constraints.Min} }
+func Nothing(gtx layout.Context) layout.Dimensions {
+	return layout.Dimensions{Size: gtx.Constraints.Min}
+}
 
 // Stack is a column whose widgets are centred.
 func Stack(gap unit.Dp, widgets ...layout.Widget) layout.Widget {

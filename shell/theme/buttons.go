@@ -52,7 +52,9 @@ type Segment struct {
 }
 
 // Tabs is a track of choices across the panel.
-func (t *Theme) Tabs(segments ...Segment) layout.Widget { return Wide(t.segments(32, t.Card, segments)) }
+func (t *Theme) Tabs(segments ...Segment) layout.Widget {
+	return Wide(t.segments(32, t.Card, segments))
+}
 
 // Choices is a small track of choices on a card.
 func (t *Theme) Choices(segments ...Segment) layout.Widget { return t.segments(28, t.Panel, segments) }

@@ -45,8 +45,8 @@ func (s TextStyle) Span(gtx layout.Context, ink color.NRGBA, text string) typese
 	return typeset.Span{Text: text, Face: s.Face, Size: float32(s.Size) * gtx.Metric.PxPerDp, Color: ink}
 }
 
-// Text lays out any text, however long or hostile, within the available width.
-func (t *Theme) Text(gtx layout.Context, style TextStyle, ink color.NRGBA, text string) *typeset.Paragraph {
+// laidOut lays out any text, however long or hostile, within the available width.
+func (t *Theme) laidOut(gtx layout.Context, style TextStyle, ink color.NRGBA, text string) *typeset.Paragraph {
 	key := labelKey{text, style, ink, gtx.Constraints.Max.X, gtx.Metric.PxPerDp}
 	return t.labels.get(key, func() *typeset.Paragraph {
 		const widestLine = 130 // characters
@@ -63,7 +63,7 @@ func (t *Theme) Label(style TextStyle, ink color.NRGBA, text string) layout.Widg
 		if text == "" {
 			return layout.Dimensions{Size: gtx.Constraints.Min}
 		}
-		paragraph := t.Text(gtx, style, ink, text)
+		paragraph := t.laidOut(gtx, style, ink, text)
 		paragraph.Draw(gtx.Ops)
 		Name(gtx, paragraph.Size, text)
 		return layout.Dimensions{Size: gtx.Constraints.Constrain(paragraph.Size)}

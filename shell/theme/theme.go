@@ -35,7 +35,7 @@ type Theme struct {
 	tip      tip
 	typing   bool
 	// Each takes the focus when it is next drawn.
-	focus    ID
+	focus       ID
 	focusEditor *widget.Editor
 }
 
