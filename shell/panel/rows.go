@@ -106,7 +106,7 @@ func (l *sessionList) groupRow(item state.Item, card theme.Box) layout.Widget {
 	v, th := l.view, l.view.Theme
 	card.Padding = theme.Pad(7, 12)
 	control := theme.Control{ID: idOf(item), Box: card, OnClick: func() { v.act(state.ToggleGroup{Group: item.Group}) }}
-	blocked, waiting := th.CountChips(item.Counts.Blocked, item.Counts.Waiting, v.model.Crowded() && item.Counts.Unseen == 0)
+	blocked, waiting := th.CountChips(item.Counts.Blocked, item.Counts.Waiting, v.model.AllReceded(item.Counts))
 	return l.list.row(th, control, func(bool) layout.Widget {
 		return theme.Spread(8,
 			theme.Row(12,

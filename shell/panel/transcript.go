@@ -14,6 +14,7 @@ type transcriptPage struct {
 	place      state.Place
 	transcript *state.Transcript
 	version    uint64
+	opened     bool
 	reader     *reader
 	last       *monitor.Session // so that the header outlives the session's row
 }
@@ -39,7 +40,9 @@ func (p *transcriptPage) move(by step) {
 
 func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
 	v, session := p.view, p.session()
-	if v.model.Unseen(p.place.Session) && v.kind != Desktop {
+	// The desktop widget can lie open under windows for hours, so there only opening the page counts.
+	if !p.opened || v.kind != Desktop && v.model.Unseen(p.place.Session) {
+		p.opened = true
 		v.Theme.Later(func() { v.act(state.See{Session: p.place.Session}) })
 	}
 	if p.version != p.transcript.Version {

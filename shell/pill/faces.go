@@ -33,7 +33,7 @@ func (v *View) collapsed(face *state.Face, now time.Time) layout.Widget {
 		}
 	}
 	counts := face.Counts
-	blocked, waiting := th.CountChips(counts.Blocked, counts.Waiting, v.model.Crowded() && counts.Unseen == 0)
+	blocked, waiting := th.CountChips(counts.Blocked, counts.Waiting, v.model.AllReceded(counts))
 	inset := layout.Inset{Left: 6, Right: 8}
 	if blocked != nil || waiting != nil {
 		inset.Right = 5

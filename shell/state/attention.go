@@ -11,10 +11,18 @@ import (
 // crowd is the number of live sessions above which the waiting ones already seen recede.
 const crowd = 4
 
+// look says whether the user has seen how a turn ended. It is unknown for one that ended before Agentik started.
+type look uint8
+
+const (
+	unseen look = iota + 1
+	seen
+)
+
 // Counts tallies live top-level sessions.
 type Counts struct {
 	Running, Blocked, Waiting int
-	Unseen                    int // of the waiting ones
+	Seen                      int // of the waiting ones
 }
 
 // Total is the number of sessions counted.
@@ -31,8 +39,8 @@ func (m *Model) count(sessions []*monitor.Session) Counts {
 			counts.Blocked++
 		case monitor.Waiting:
 			counts.Waiting++
-			if m.unseen[session.Key()] {
-				counts.Unseen++
+			if m.Seen(session.Key()) {
+				counts.Seen++
 			}
 		default:
 			counts.Running++
@@ -42,19 +50,26 @@ func (m *Model) count(sessions []*monitor.Session) Counts {
 }
 
 // Unseen reports whether a turn has ended and the user has not looked at it since.
-func (m *Model) Unseen(key monitor.Key) bool { return m.unseen[key] }
+func (m *Model) Unseen(key monitor.Key) bool { return m.looks[key] == unseen }
 
-// Crowded reports whether there are so many sessions that those already seen recede.
-func (m *Model) Crowded() bool { return len(m.live) > crowd }
+// Seen reports whether the user has looked at a session since its turn ended.
+func (m *Model) Seen(key monitor.Key) bool { return m.looks[key] == seen }
+
+// AllReceded reports whether every one of the waiting sessions counted has receded.
+func (m *Model) AllReceded(counts Counts) bool {
+	return len(m.live) > crowd && counts.Seen == counts.Waiting
+}
 
 // Receded reports whether a session is drawn faintly and left out of the rotation.
 func (m *Model) Receded(session *monitor.Session) bool {
-	return m.Crowded() && session.State == monitor.Waiting && !m.unseen[session.Key()]
+	return len(m.live) > crowd && session.State == monitor.Waiting && m.Seen(session.Key())
 }
 
 // See records that the user has looked at a session, and returns the notifications to withdraw.
 func (m *Model) See(key monitor.Key, now time.Time) []Notification {
-	delete(m.unseen, key)
+	if session := m.sessions[key]; session != nil && !inTurn(session) {
+		m.looks[key] = seen
+	}
 	m.revision++
 	if m.expansion.session == key {
 		m.Collapse(now)
@@ -83,11 +98,15 @@ func (m *Model) react(before, after *monitor.Session, now time.Time) []Notificat
 	}
 	// The user's own interrupt needs no attention: they are there.
 	news := finished && after.LastTurn != monitor.TurnCancelled
-	if slices.Contains(m.inView, key) {
-		return nil
+	inView := slices.Contains(m.inView, key)
+	if finished {
+		m.looks[key] = seen
+	}
+	if inView {
+		return m.resolve(key, now)
 	}
 	if news {
-		m.unseen[key] = true
+		m.looks[key] = unseen
 	}
 	asks := after.State == monitor.Blocked && (before.State != monitor.Blocked || asksAnew(before, after))
 	if !asks && (!news || after.State != monitor.Waiting) {
@@ -100,13 +119,16 @@ func (m *Model) react(before, after *monitor.Session, now time.Time) []Notificat
 	return m.notify(after, now)
 }
 
+func inTurn(session *monitor.Session) bool {
+	return session.State == monitor.Running || session.State == monitor.Blocked
+}
+
 func turnEnded(before, after *monitor.Session) bool {
-	if after.State == monitor.Running || after.State == monitor.Blocked || after.LastTurn == "" {
+	if inTurn(after) || after.LastTurn == "" {
 		return false
 	}
-	wasInTurn := before.State == monitor.Running || before.State == monitor.Blocked
 	// A quick turn can start and end between two snapshots.
-	return wasInTurn || before.State == monitor.Waiting && after.TurnStarted.After(before.TurnStarted)
+	return inTurn(before) || before.State == monitor.Waiting && after.TurnStarted.After(before.TurnStarted)
 }
 
 // asksAnew tells a second question from the text of the first arriving late.
@@ -127,9 +149,9 @@ func (m *Model) resolve(key monitor.Key, now time.Time) []Notification {
 func (m *Model) forgetResolved(now time.Time) []Notification {
 	gone := func(key monitor.Key, _ bool) bool { return m.sessions[key] == nil }
 	maps.DeleteFunc(m.openParents, gone)
-	maps.DeleteFunc(m.unseen, func(key monitor.Key, _ bool) bool {
+	maps.DeleteFunc(m.looks, func(key monitor.Key, _ look) bool {
 		session := m.sessions[key]
-		return session == nil || session.State == monitor.Running || session.State == monitor.Blocked
+		return session == nil || inTurn(session)
 	})
 	if !m.CanPin(m.pin) {
 		m.pin = monitor.Key{}

@@ -29,7 +29,7 @@ type Model struct {
 	outcomes []*monitor.Session // top level, newest first
 	children map[monitor.Key][]*monitor.Session
 
-	unseen       map[monitor.Key]bool
+	looks        map[monitor.Key]look
 	inView       []monitor.Key // the sessions in the window that has the focus
 	notified     map[monitor.Key]bool
 	lastNotified time.Time
@@ -47,7 +47,7 @@ type Model struct {
 func New(initial settings.Settings) *Model {
 	return &Model{
 		settings:     initial,
-		unseen:       map[monitor.Key]bool{},
+		looks:        map[monitor.Key]look{},
 		notified:     map[monitor.Key]bool{},
 		foldedGroups: map[GroupID]bool{},
 		openParents:  map[monitor.Key]bool{},

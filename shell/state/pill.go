@@ -152,7 +152,7 @@ func (m *Model) urgency(session *monitor.Session) int {
 	switch {
 	case session.State == monitor.Blocked:
 		return 0
-	case m.unseen[session.Key()]:
+	case m.Unseen(session.Key()):
 		return 1
 	case session.State == monitor.Running:
 		return 2

@@ -62,6 +62,9 @@ func TestSeenWaitingSessionsRecedeInACrowd(t *testing.T) {
 		sessions = append(sessions, session(fmt.Sprint(i), monitor.Waiting))
 	}
 	f := observing(t, sessions...)
+	for _, waiting := range sessions {
+		f.See(waiting.Key(), f.now)
+	}
 	f.wantShown(time.Minute, "busy", 1)
 	f.observe(sessions[:crowd]...)
 	f.wantShown(2500*ms, "0", 1)

@@ -57,7 +57,7 @@ func (m *Model) Line(session *monitor.Session) string {
 		return "Needs permission"
 	case session.State != monitor.Running && session.LastTurn == monitor.TurnFailed && session.Failure != "":
 		return session.Failure
-	case m.unseen[session.Key()] && session.Reply != "":
+	case m.Unseen(session.Key()) && session.Reply != "":
 		return LastSentence(session.Reply)
 	case m.settings.ShowTask:
 		return cmp.Or(session.Task, session.Prompt, session.Title)
