@@ -77,6 +77,11 @@ func (d *Digest) Apply(e *Event) {
 		}
 	case KindAnswer:
 		d.answer(e.ID)
+	case KindStep:
+		d.asks = nil
+		d.abandonTools(time.Time{})
+	case KindSeedEnd:
+		d.Tokens, d.calls = Tokens{}, [len(d.calls)]countedCall{}
 	case KindTodos:
 		d.SetTodos(e.Todos)
 	case KindTurn:

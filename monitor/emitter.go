@@ -20,7 +20,9 @@ type Emitter struct {
 func (e *Emitter) Wants(kinds Kind) bool { return e.Want&kinds != 0 }
 
 // WantsConversation reports whether anything but headers and usage is wanted.
-func (e *Emitter) WantsConversation() bool { return e.Wants(AllKinds &^ (KindHeader | KindUsage)) }
+func (e *Emitter) WantsConversation() bool {
+	return e.Wants(AllKinds &^ (KindHeader | KindUsage | KindSeedEnd))
+}
 
 // Emit passes an event on.
 func (e *Emitter) Emit(event Event) {

@@ -21,12 +21,14 @@ const (
 	KindToolResult                  // Tool: ID, Status and Result
 	KindAsk                         // ID, Question, Unsure: the turn stops until that call has a result
 	KindAnswer                      // ID: the question was answered, and the call goes on
+	KindStep                        // the model is called again, so no earlier call is still open
 	KindTodos                       // Todos: the whole list
 	KindTurn                        // Turn; for a failure also Text and Limit
 	KindExit                        // Turn: the process is leaving, which ends an open turn so
 	KindJobStart                    // ID: background work that will wake the agent
 	KindJobEnd                      // ID
 	KindUsage                       // Usage
+	KindSeedEnd                     // all usage so far was inherited, which could not be told earlier
 
 	AllKinds = 1<<iota - 1
 )

@@ -41,7 +41,7 @@ func (g *Pairing) Pair(p *Probe, processes []proc.Process, candidates func(cwd s
 				continue
 			}
 			p.MayOwn(process.PID, cwd)
-			owners[journals[i].Journal] = inferredOwner(process, len(rivals))
+			owners[journals[i].Journal] = InferredOwner(process, len(rivals))
 			journals = slices.Delete(journals, i, i+1)
 		}
 	}
@@ -52,7 +52,8 @@ func (g *Pairing) Pair(p *Probe, processes []proc.Process, candidates func(cwd s
 	return owners
 }
 
-func inferredOwner(process proc.Process, rivals int) Owner {
+// InferredOwner is a process that is tied to a journal by folder and time alone, as one of several rivals or by itself.
+func InferredOwner(process proc.Process, rivals int) Owner {
 	if rivals == 1 {
 		return Owner{process, Sole, "the only such process in its folder, and written since that began"}
 	}

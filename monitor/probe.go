@@ -67,6 +67,14 @@ func (p *Probe) Target() string { return p.target }
 // IsRecent reports whether a session last active at t is within the scan's scope.
 func (p *Probe) IsRecent(t time.Time) bool { return p.Everything() || p.Now.Sub(t) < RecentFor }
 
+// Since is the time from which sessions are within the scan's scope.
+func (p *Probe) Since() time.Time {
+	if p.Everything() {
+		return time.Unix(0, 0)
+	}
+	return p.Now.Add(-RecentFor)
+}
+
 // After asks for another scan within d, whether or not anything changes.
 func (p *Probe) After(d time.Duration) {
 	if at := p.Now.Add(d); p.again.IsZero() || at.Before(p.again) {

@@ -29,7 +29,7 @@ const (
 	margin = 4
 )
 
-const transcriptKinds = KindPrompt | KindReply | KindThinking | KindNotice | KindToolCall | KindToolResult | KindTurn
+const transcriptKinds = KindPrompt | KindReply | KindThinking | KindNotice | KindToolCall | KindToolResult | KindStep | KindTurn
 
 // ReadPage reads a page of a session from its records. It costs what the page holds, not what the session does.
 func ReadPage(ctx context.Context, records Records, s Session, request PageRequest) (Page, error) {
@@ -115,6 +115,8 @@ func (r *pageReader) apply(e *Event) {
 			}
 			r.messages[i].Tool.finish(e, maxOutput)
 		}
+	case KindStep:
+		r.abandonCalls()
 	case KindTurn:
 		r.endTurn(e)
 	}

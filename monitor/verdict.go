@@ -116,17 +116,28 @@ func Approval(op ToolOp) Question {
 	return Question{Kind: AsksApproval, Text: "Needs permission to use " + op.Name, Detail: op.Input}
 }
 
-// WithSubagents returns a session followed by its subagents. A parent is not at rest while one of them works.
+// WithSubagents returns a session followed by its subagents.
 func WithSubagents(parent Session, subagents []Session) []Session {
 	for i := range subagents {
 		child := &subagents[i]
 		child.Parent, child.ForkedFrom, child.Cwd = parent.ID, "", cmp.Or(child.Cwd, parent.Cwd)
-		if parent.State == Waiting && child.State.Live() {
-			parent.State = Running
-			parent.Because("a subagent is at work")
+	}
+	return KeepParentsRunning(append([]Session{parent}, subagents...))
+}
+
+// KeepParentsRunning marks as running each waiting session that has a subagent at work.
+func KeepParentsRunning(sessions []Session) []Session {
+	for i := range sessions {
+		if child := &sessions[i]; child.Parent != "" && child.State.Live() {
+			for j := range sessions {
+				if parent := &sessions[j]; parent.ID == child.Parent && parent.State == Waiting {
+					parent.State = Running
+					parent.Because("a subagent is at work")
+				}
+			}
 		}
 	}
-	return append([]Session{parent}, subagents...)
+	return sessions
 }
 
 // Subagent returns the session of a subagent, which lives only while its turn is open under a living owner.

@@ -5,7 +5,6 @@ package codex
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -86,9 +85,8 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 			sessions = append(sessions, digest.Ended())
 		}
 	}
-	keepParentsRunning(sessions)
 	s.titles.name(p, filepath.Join(s.root, "session_index.jsonl"), sessions)
-	return sessions, nil
+	return monitor.KeepParentsRunning(sessions), nil
 }
 
 // watchForStarts depends on what a starting Codex touches: a lock, or a scratch folder when its lock was left by a crash.
@@ -155,15 +153,5 @@ func inferApproval(p *monitor.Probe, s *monitor.Session, t *thread) {
 	scriptHost := func(child proc.Process) bool { return strings.HasPrefix(child.Comm, "codex-code-mode") }
 	if id, since, found := t.digest.MayBeAsking(); found && p.AwaitsApproval(t.holder, id, since, scriptHost) {
 		s.Block(monitor.Approval(call), "a call asks to leave the sandbox, and no command has started")
-	}
-}
-
-func keepParentsRunning(sessions []monitor.Session) {
-	for i, parent := range sessions {
-		atWork := func(child monitor.Session) bool { return child.Parent == parent.ID && child.State.Live() }
-		if parent.State == monitor.Waiting && slices.ContainsFunc(sessions, atWork) {
-			sessions[i].State = monitor.Running
-			sessions[i].Because("a subagent is at work")
-		}
 	}
 }

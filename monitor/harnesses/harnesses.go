@@ -5,7 +5,12 @@ import (
 	"agentik/monitor"
 	"agentik/monitor/claude"
 	"agentik/monitor/codex"
+	"agentik/monitor/dsh"
+	"agentik/monitor/gemini"
+	"agentik/monitor/hermes"
 	"agentik/monitor/omp"
+	"agentik/monitor/opencode"
+	"agentik/monitor/workbuddy"
 )
 
 // Drivers lists every harness that can be observed.
@@ -14,6 +19,11 @@ var Drivers = []monitor.Driver{
 	codex.Driver,
 	omp.Driver,
 	omp.PiDriver,
+	gemini.Driver,
+	opencode.Driver,
+	hermes.Driver,
+	dsh.Driver,
+	workbuddy.Driver,
 }
 
 // Monitor returns a monitor of every harness that options leaves enabled.

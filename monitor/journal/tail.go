@@ -52,7 +52,7 @@ func (t *Tail) Read(file File, framing Framing, budget int64, visit func(at int6
 	start, spent := t.next, false
 	next, err := framing.Read(file, start, file.Size, func(at int64, record string) bool {
 		visit(at, record)
-		spent = at+int64(len(record))-start >= budget
+		spent = spent || at+int64(len(record))-start >= budget
 		return !spent
 	})
 	t.next, t.seen = next, file.Size

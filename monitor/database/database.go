@@ -1,0 +1,115 @@
+// Package database reads a harness's SQLite file without ever writing to it, and only while there is news in it.
+package database
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"agentik/monitor"
+)
+
+// DB is a read-only connection. It keeps its first fault, after which queries return nothing,
+// so that a run of queries needs one check. No transaction outlasts a query: in rollback mode
+// a reader holds the harness's writes up.
+type DB struct {
+	ctx     context.Context
+	conn    *sql.DB
+	columns map[string][]string
+	fault   error
+}
+
+// Read opens the database at path for the length of one call.
+func Read(ctx context.Context, path string, read func(*DB)) error {
+	// Never immutable=1, which misses the rows that are still in the write-ahead log.
+	const options = "mode=ro&_pragma=busy_timeout(300)&_pragma=query_only(1)&_pragma=cache_size(-512)"
+	conn, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
+	if err == nil {
+		defer conn.Close()
+		conn.SetMaxOpenConns(1)
+		db := &DB{ctx: ctx, conn: conn, columns: map[string][]string{}}
+		read(db)
+		err = db.fault
+	}
+	if err != nil {
+		return fmt.Errorf("read %s: %w", filepath.Base(path), err)
+	}
+	return nil
+}
+
+// Row holds a row's values as text, by column. NULL and a missing column are both empty.
+type Row map[string]string
+
+// Number returns a column as a number, or zero.
+func (r Row) Number(column string) float64 {
+	n, _ := strconv.ParseFloat(r[column], 64)
+	return n
+}
+
+// Count returns a column as a whole number that is not negative.
+func (r Row) Count(column string) int64 { return max(int64(r.Number(column)), 0) }
+
+// Time returns a column of Unix seconds or milliseconds.
+func (r Row) Time(column string) time.Time { return monitor.UnixTime(r.Number(column)) }
+
+// Query returns all rows of a query.
+func (db *DB) Query(query string, arguments ...any) []Row {
+	if db.fault != nil {
+		return nil
+	}
+	var rows []Row
+	rows, db.fault = db.query(query, arguments)
+	return rows
+}
+
+func (db *DB) query(query string, arguments []any) ([]Row, error) {
+	result, err := db.conn.QueryContext(db.ctx, query, arguments...)
+	if err != nil {
+		return nil, err
+	}
+	defer result.Close()
+	names, err := result.Columns()
+	if err != nil {
+		return nil, err
+	}
+	values, targets := make([]sql.NullString, len(names)), make([]any, len(names))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	var rows []Row
+	for result.Next() {
+		if err := result.Scan(targets...); err != nil {
+			return nil, err
+		}
+		row := make(Row, len(names))
+		for i, name := range names {
+			row[name] = values[i].String
+		}
+		rows = append(rows, row)
+	}
+	return rows, result.Err()
+}
+
+// Has reports whether a table exists and has a column. Harnesses add columns without raising any version.
+func (db *DB) Has(table, column string) bool {
+	if _, known := db.columns[table]; !known {
+		db.columns[table] = []string{}
+		for _, row := range db.Query("SELECT name FROM pragma_table_info(?)", table) {
+			db.columns[table] = append(db.columns[table], row["name"])
+		}
+	}
+	return slices.Contains(db.columns[table], column)
+}
+
+// Existing returns, for a SELECT, those of the space-separated columns that a table has.
+func (db *DB) Existing(table, columns string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(columns), func(column string) bool { return !db.Has(table, column) }), ", ")
+}
