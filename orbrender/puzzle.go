@@ -23,7 +23,7 @@ var scramble = [...]move{
 }
 
 // apply turns v by an angle if it lies in the move's slab, and reports whether it does.
-func (m move) apply(v *vector, by angle) bool {
+func (m move) apply(v *vector, by angle, nudge float64) bool {
 	along, a, b := v.x, &v.y, &v.z
 	switch m.axis {
 	case yAxis:
@@ -31,8 +31,7 @@ func (m move) apply(v *vector, by angle) bool {
 	case zAxis:
 		along, a, b = v.z, &v.x, &v.y
 	}
-	// The nudge settles dots on a border, which the last bit of a cosine would decide.
-	if depth := (along+1e-9+1)*2 - m.slab; depth < 0 || depth >= 1 {
+	if low := m.slab/2 - 1; along+nudge < low || along+nudge >= low+0.5 {
 		return false
 	}
 	sin := by.sin * m.direction
@@ -62,13 +61,13 @@ func scrambleProgress(phase float64) (made int, partial float64, playing bool) {
 func (m *model) verifying(s *scene, phase float64) {
 	view := m.camera(0.55*phase, 0.35+0.1*math.Sin(0.9*phase), 0.41)
 	made, partial, playing := scrambleProgress(phase)
-	quarter, turning := angle{sin: 1}, newAngle(partial*math.Pi/2)
+	quarter, turning := newAngle(math.Pi/2), newAngle(partial*math.Pi/2)
 	for _, d := range m.globe {
 		for _, move := range scramble[:made] {
-			move.apply(&d.vector, quarter)
+			move.apply(&d.vector, quarter, m.borderNudge)
 		}
 		lit := 0.0
-		if playing && scramble[made].apply(&d.vector, turning) {
+		if playing && scramble[made].apply(&d.vector, turning, m.borderNudge) {
 			lit = 1
 		}
 		at, near := view.project(d.vector)

@@ -2,7 +2,7 @@ package orbrender
 
 const (
 	maxDots  = 566 // Creating, at the largest level
-	maxLinks = 160 // the busiest frames of Connecting have about 100
+	maxLinks = 160 // more than Connecting ever needs
 
 	minRadius  = 0.3
 	minOpacity = 0.02

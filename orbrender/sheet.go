@@ -34,9 +34,12 @@ func overlap(pixel int, from, to float64) float64 {
 	return clamp(to-float64(pixel)) - clamp(from-float64(pixel))
 }
 
+// maxSquareRadius is where sampling a disc at pixel centres starts to give its area within 5%.
+const maxSquareRadius = 1.3
+
 // disc lays ink in proportion to a disc's true area, so that it keeps its brightness between pixels.
 func (s *sheet) disc(at point, radius, ink float64) {
-	if radius < 1 {
+	if radius < maxSquareRadius {
 		s.square(at, radius*math.SqrtPi/2, ink)
 		return
 	}
@@ -56,11 +59,11 @@ func (s *sheet) disc(at point, radius, ink float64) {
 	}
 }
 
-// square stands in for a disc under two pixels wide: it looks the same, and its coverage is exact.
+// square stands in for a tiny disc: it looks the same, and its coverage is exact.
 func (s *sheet) square(at point, halfSide, ink float64) {
 	left, right := span(at.x-halfSide, at.x+halfSide, s.width)
 	top, bottom := span(at.y-halfSide, at.y+halfSide, s.height)
-	var columns [3]float64
+	var columns [4]float64
 	for x := left; x < right; x++ {
 		columns[x-left] = ink * overlap(x, at.x-halfSide, at.x+halfSide)
 	}

@@ -38,6 +38,7 @@ type style struct {
 	trackStrength float64 // working
 	beamRate      float64 // searching
 	unlitOpacity  float64 // searching
+	borderNudge   float64 // verifying
 	reach         float64 // connecting: nodes nearer than this are linked
 	linkGain      float64 // connecting
 	twist         float64 // integrating: half turns from the equator to a pole
@@ -102,6 +103,8 @@ var styles = [kindCount][detailCount]style{
 // legibleStyle adjusts the two small levels, where Thinking Orbs' own are dim or read as noise.
 func legibleStyle(kind Kind, level detail) style {
 	s := styles[kind][level]
+	// Else the last bit of a cosine, which varies by CPU, picks the slab of a dot on a border.
+	s.borderNudge = 1e-9
 	if level == large {
 		return s
 	}
