@@ -94,8 +94,9 @@ func (d *decoder) decode(ops *op.Ops, to *builder) {
 	d.to = to
 	list := encoded(ops)
 	d.deferred = append(d.deferred, opRange{ops: list, end: len(list.data)})
-	for i := 0; i < len(d.deferred); i++ { // playing may defer more
-		d.play(d.deferred[i])
+	for played := 0; played < len(d.deferred); {
+		d.play(d.deferred[played]) // which may defer more
+		played++
 	}
 	clear(d.deferred)
 	d.deferred = d.deferred[:0]
