@@ -23,14 +23,6 @@ func (a *app) act(action state.Action, output string) {
 		err = a.clickPill(output)
 	case state.ClosePanel:
 		a.closePanel()
-	case state.Pin:
-		a.model.Pin(action.Session)
-	case state.See:
-		a.notifier.Send(a.model.See(action.Session, time.Now()))
-	case state.ToggleGroup:
-		a.model.ToggleGroup(action.Group)
-	case state.ToggleSubagents:
-		a.model.ToggleSubagents(action.Session)
 	case state.Copy:
 		a.display.Copy(action.Text)
 	case state.OpenProject:
@@ -39,6 +31,8 @@ func (a *app) act(action state.Action, output string) {
 		err = a.openLink(action.URL)
 	case state.ChangeSetting:
 		a.changeSetting(action.Change)
+	default:
+		a.notifier.Send(a.model.Apply(action, time.Now()))
 	}
 	a.report(err)
 	a.redraw()

@@ -93,7 +93,8 @@ func (r *reader) drawMarks(gtx layout.Context, block *markdown.Block, origin, si
 		paint.FillShape(gtx.Ops, th.Line, clip.Rect(image.Rect(left, 0, left+gtx.Dp(3), size.Y)).Op())
 	}
 	if block.Marker != "" {
-		marker, markerSize := theme.Record(gtx, theme.Row(0, th.Label(theme.Prose, th.Muted, block.Marker)))
+		gtx.Constraints.Min = image.Point{}
+		marker, markerSize := theme.Record(gtx, th.Label(theme.Prose, th.Muted, block.Marker))
 		moved := op.Offset(image.Pt(origin.X-markerSize.X-gtx.Dp(7), 0)).Push(gtx.Ops)
 		marker.Add(gtx.Ops)
 		moved.Pop()

@@ -50,18 +50,27 @@ func (v *View) handleKeys(gtx layout.Context) {
 		if !ok {
 			return
 		}
-		if pressed, ok := next.(key.Event); ok && pressed.State == key.Press {
-			v.Theme.Later(func() { v.press(pressed) })
+		if stroke, ok := next.(key.Event); ok && stroke.State == key.Press {
+			v.Theme.Later(func() { v.press(stroke) })
 		}
 	}
 }
 
-func (v *View) press(pressed key.Event) {
-	if by, moves := steps[pressed.Name]; moves {
+// pressed takes a key's events, and reports whether it went down.
+func pressed(gtx layout.Context, filter key.Filter) (down bool) {
+	for next, ok := gtx.Event(filter); ok; next, ok = gtx.Event(filter) {
+		stroke, isKey := next.(key.Event)
+		down = down || isKey && stroke.State == key.Press
+	}
+	return down
+}
+
+func (v *View) press(stroke key.Event) {
+	if by, moves := steps[stroke.Name]; moves {
 		v.current().screen.move(by)
 		return
 	}
-	switch pressed.Name {
+	switch stroke.Name {
 	case key.NameEscape:
 		v.escape()
 	case key.NameDeleteBackward:
@@ -75,10 +84,10 @@ func (v *View) press(pressed key.Event) {
 	case "?":
 		v.showKeys()
 	default:
-		if number, err := strconv.Atoi(string(pressed.Name)); err == nil {
+		if number, err := strconv.Atoi(string(stroke.Name)); err == nil {
 			v.Show(state.Place{Tab: state.Tabs[number-1]})
 		}
-		v.runCommand(pressed.Name)
+		v.runCommand(stroke.Name)
 	}
 }
 

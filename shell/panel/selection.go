@@ -65,19 +65,14 @@ func (s *selection) within(key rowKey) (start, end int) {
 func (r *reader) updateSelection(gtx layout.Context) {
 	s := &r.selection
 	event.Op(gtx.Ops, s)
-	filters := []event.Filter{pointer.Filter{Target: s, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel}}
-	if s.anchor != s.head {
-		filters = append(filters, key.Filter{Name: "C", Required: key.ModShortcut})
-	}
-	for next, ok := gtx.Event(filters...); ok; next, ok = gtx.Event(filters...) {
-		switch next := next.(type) {
-		case key.Event:
-			if next.State == key.Press {
-				r.view.copyText(r.selectedText(), "Copied")
-			}
-		case pointer.Event:
-			r.point(gtx, next)
+	presses := pointer.Filter{Target: s, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel}
+	for next, ok := gtx.Event(presses); ok; next, ok = gtx.Event(presses) {
+		if moved, isPointer := next.(pointer.Event); isPointer {
+			r.point(gtx, moved)
 		}
+	}
+	if s.anchor != s.head && pressed(gtx, key.Filter{Name: "C", Required: key.ModShortcut}) {
+		r.view.copyText(r.selectedText(), "Copied")
 	}
 	if !s.dragging {
 		return

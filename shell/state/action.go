@@ -1,6 +1,8 @@
 package state
 
 import (
+	"time"
+
 	"agentik/internal/settings"
 	"agentik/monitor"
 )
@@ -48,3 +50,18 @@ func (OpenProject) action()     {}
 func (OpenLink) action()        {}
 func (ChangeSetting) action()   {}
 func (LoadPage) action()        {}
+
+// Apply carries out the actions that change nothing but the model, and returns the notifications to withdraw.
+func (m *Model) Apply(action Action, now time.Time) []Notification {
+	switch action := action.(type) {
+	case Pin:
+		m.Pin(action.Session)
+	case See:
+		return m.See(action.Session, now)
+	case ToggleGroup:
+		m.ToggleGroup(action.Group)
+	case ToggleSubagents:
+		m.ToggleSubagents(action.Session)
+	}
+	return nil
+}
