@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -135,4 +136,30 @@ func BenchmarkPanelFrame(b *testing.B) {
 			})
 		})
 	}
+}
+
+// prose is a page filled with paragraphs that all differ.
+type prose struct {
+	shaper *text.Shaper
+	list   layout.List
+}
+
+func (p *prose) Layout(gtx layout.Context) image.Rectangle {
+	paint.Fill(gtx.Ops, grey(0x14))
+	p.list.Layout(gtx, 100_000, func(gtx layout.Context, i int) layout.Dimensions {
+		paint.ColorOp{Color: grey(0xec)}.Add(gtx.Ops)
+		paragraph := strings.Repeat(fmt.Sprint("the quick brown fox ", i, " jumps over it "), 8)
+		return widget.Label{}.Layout(gtx, p.shaper, font.Font{}, 14, paragraph, op.CallOp{})
+	})
+	return image.Rectangle{Max: gtx.Constraints.Max}
+}
+
+func (*prose) Animate(time.Time) bool { return false }
+
+func BenchmarkProseFrame(b *testing.B) {
+	view := &prose{text.NewShaper(text.NoSystemFonts(), text.WithCollection(gofont.Regular())), layout.List{Axis: layout.Vertical}}
+	benchmarkFrames(b, view, image.Pt(960, 1280), 2, func(c *canvas.Canvas) {
+		view.list.Position.Offset += 40
+		c.Invalidate()
+	})
 }

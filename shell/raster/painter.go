@@ -24,6 +24,7 @@ type painter struct {
 	masks   []placedMask
 	shaded  []pixel
 	product []uint8
+	ramp    ramp
 }
 
 // repaint paints area of the buffer from scratch.
@@ -100,6 +101,9 @@ func (p *painter) paintItem(target *plane, index int, area image.Rectangle, dept
 		fillArea(target, area, color)
 		return
 	}
+	if len(p.masks) > 0 && !area.Empty() {
+		p.ramp.set(color, target.row(area.Min.Y, area.Min.X, area.Max.X)[0])
+	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		p.paintRow(target.row(y, area.Min.X, area.Max.X), area.Min.X, y, color, it.shader)
 	}
@@ -141,7 +145,7 @@ func (p *painter) paintRow(row []pixel, x, y int, color pixel, shader shader) {
 		case shader != nil:
 			blendPixels(row[:n], shader.shade(p.shaded[:n], x, y), level)
 		case values != nil:
-			blendMasked(row[:n], color, values)
+			p.ramp.blend(row[:n], values)
 		default:
 			blendColor(row[:n], color.times(level))
 		}

@@ -68,22 +68,37 @@ func blendColor(row []pixel, p pixel) {
 	}
 }
 
-// blendMasked paints p over row, through one coverage value for each pixel.
-func blendMasked(row []pixel, p pixel, coverage []uint8) {
+// ramp is one ink over one background at every coverage. Text lies on a flat
+// colour nearly everywhere, so blending it is mostly a look-up.
+type ramp struct {
+	ink, background pixel
+	blended         [opaque + 1]pixel
+}
+
+func (r *ramp) set(ink, background pixel) {
+	if ink == r.ink && background == r.background {
+		return
+	}
+	r.ink, r.background = ink, background
+	for c := range r.blended {
+		r.blended[c] = ink.times(uint8(c)).over(background)
+	}
+}
+
+// blend paints the ink over row, through one coverage value for each pixel.
+func (r *ramp) blend(row []pixel, coverage []uint8) {
 	const word = 8
-	ink, alpha := p.lanes(), p.alpha()
+	background := r.background
 	for len(coverage) > 0 {
 		n := min(word, len(coverage))
-		// Most of a line of text is blank.
+		// Much of a line of text is blank.
 		if n < word || binary.LittleEndian.Uint64(coverage) != 0 {
 			target := row[:n]
-			if alpha == opaque {
-				for i, c := range coverage[:n] {
-					target[i] = (ink*lanes(c) + target[i].lanes()*lanes(^c)).over255()
-				}
-			} else {
-				for i, c := range coverage[:n] {
-					target[i] = (ink * lanes(c)).over255().over(target[i])
+			for i, c := range coverage[:n] {
+				if below := target[i]; below == background {
+					target[i] = r.blended[c]
+				} else {
+					target[i] = r.ink.times(c).over(below)
 				}
 			}
 		}
