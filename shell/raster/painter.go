@@ -7,6 +7,8 @@ const (
 	bandHeight = 32
 	// minOccluder is the smallest opaque area that is worth painting around.
 	minOccluder = 2048
+	// minRampArea is the smallest area that repays working out a ramp.
+	minRampArea = 1024
 )
 
 // shader is ink whose colour varies from pixel to pixel.
@@ -101,7 +103,7 @@ func (p *painter) paintItem(target *plane, index int, area image.Rectangle, dept
 		fillArea(target, area, color)
 		return
 	}
-	if len(p.masks) > 0 && !area.Empty() {
+	if len(p.masks) > 0 && areaOf(area) >= minRampArea {
 		p.ramp.set(color, target.row(area.Min.Y, area.Min.X, area.Max.X)[0])
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
@@ -145,7 +147,7 @@ func (p *painter) paintRow(row []pixel, x, y int, color pixel, shader shader) {
 		case shader != nil:
 			blendPixels(row[:n], shader.shade(p.shaded[:n], x, y), level)
 		case values != nil:
-			p.ramp.blend(row[:n], values)
+			p.ramp.blend(row[:n], color, values)
 		default:
 			blendColor(row[:n], color.times(level))
 		}

@@ -85,20 +85,20 @@ func (r *ramp) set(ink, background pixel) {
 	}
 }
 
-// blend paints the ink over row, through one coverage value for each pixel.
-func (r *ramp) blend(row []pixel, coverage []uint8) {
+// blend paints any ink over row, through one coverage value for each pixel.
+func (r *ramp) blend(row []pixel, ink pixel, coverage []uint8) {
 	const word = 8
-	background := r.background
+	background, inkMatches := r.background, ink == r.ink
 	for len(coverage) > 0 {
 		n := min(word, len(coverage))
 		// Much of a line of text is blank.
 		if n < word || binary.LittleEndian.Uint64(coverage) != 0 {
 			target := row[:n]
 			for i, c := range coverage[:n] {
-				if below := target[i]; below == background {
+				if below := target[i]; below == background && inkMatches {
 					target[i] = r.blended[c]
 				} else {
-					target[i] = r.ink.times(c).over(below)
+					target[i] = ink.times(c).over(below)
 				}
 			}
 		}
