@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"gioui.org/io/key"
 	"gioui.org/layout"
 	"gioui.org/widget"
 
@@ -33,11 +34,21 @@ func (v *View) startFilter() {
 func (v *View) filterField() layout.Widget {
 	editor := v.filter.editor
 	return theme.If(editor != nil, func(gtx layout.Context) layout.Dimensions {
-		if list, ok := v.current().screen.(*sessionList); submitted(gtx, editor) && ok {
+		if list, ok := v.current().screen.(*sessionList); v.entered(gtx, editor) && ok {
 			v.Theme.Later(list.openFirst)
 		}
 		return v.Theme.Field(editor, "Filter sessions")(gtx)
 	})
+}
+
+// entered handles a one-line editor's input and reports whether Enter was pressed. Up and Down leave it for the list.
+func (v *View) entered(gtx layout.Context, editor *widget.Editor) bool {
+	for _, name := range []key.Name{key.NameUpArrow, key.NameDownArrow} {
+		if pressed(gtx, key.Filter{Focus: editor, Name: name}) {
+			v.Theme.Later(func() { v.current().screen.move(steps[name]) })
+		}
+	}
+	return submitted(gtx, editor)
 }
 
 // submitted handles an editor's input and reports whether Enter was pressed.

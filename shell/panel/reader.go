@@ -126,6 +126,7 @@ func (r *reader) layout(gtx layout.Context) layout.Dimensions {
 	maps.DeleteFunc(r.drawn, func(_ rowKey, drawn *drawnRow) bool { return drawn.frame != r.frame })
 	// A list that follows its end puts a short conversation at the bottom; it reads better at the top.
 	if spare := r.list.Position.OffsetLast; r.list.ScrollToEnd && spare > 0 {
+		r.top -= spare
 		defer op.Offset(image.Pt(0, -spare)).Push(gtx.Ops).Pop()
 	}
 	drawing.Add(gtx.Ops)

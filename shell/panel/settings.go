@@ -139,7 +139,10 @@ func (t *settingsTab) layout(gtx layout.Context) layout.Dimensions {
 func (t *settingsTab) row(row setting, card theme.Box) layout.Widget {
 	th := t.view.Theme
 	current := slices.IndexFunc(row.choices, func(c choice) bool { return c.chosen })
-	control := theme.Control{ID: row.id(), Box: card, OnClick: func() { th.FocusEditor(&t.excluded) }}
+	control := theme.Control{ID: row.id(), Box: card, OnClick: func() {
+		t.list.cursor = row.id()
+		th.FocusEditor(&t.excluded)
+	}}
 	if len(row.choices) > 0 {
 		control.OnClick = func() { t.choose(row.choices[(current+1)%len(row.choices)]) }
 	}
@@ -168,7 +171,7 @@ func (t *settingsTab) excludedField(gtx layout.Context) layout.Dimensions {
 		t.excluded.SetText(saved)
 		t.excluded.SetCaret(t.excluded.Len(), t.excluded.Len())
 	}
-	if submitted(gtx, &t.excluded) {
+	if t.view.entered(gtx, &t.excluded) {
 		projects := []string{}
 		for project := range strings.SplitSeq(t.excluded.Text(), ",") {
 			if project = strings.TrimSpace(project); project != "" {
