@@ -9,7 +9,8 @@ import (
 const (
 	// At rest a small heap matters more than the collector's time; with the panel open, the reverse.
 	restingGCPercent = 40
-	panelGCPercent   = 150
+	// PanelGCPercent is the collector's setting while the panel is open.
+	PanelGCPercent = 150
 
 	releaseAfter = 300 * time.Millisecond
 	keepFontsFor = 3 * time.Second
@@ -18,7 +19,7 @@ const (
 // memory gives back what a burst of work left behind.
 type memory struct{ release, fonts *time.Timer }
 
-func (a *app) favourFrames() { debug.SetGCPercent(panelGCPercent) }
+func (a *app) favourFrames() { debug.SetGCPercent(PanelGCPercent) }
 
 func (a *app) releaseMemorySoon() {
 	a.debounce(&a.memory.release, releaseAfter, func() {
