@@ -1,0 +1,114 @@
+package chat
+
+import (
+	"crypto/rand"
+	"slices"
+
+	"agentik/monitor"
+)
+
+// profile is what Agentik knows of one harness beyond what ACP negotiates.
+// The zero profile stands for any other agent.
+type profile struct {
+	harness         monitor.Harness
+	adapter         string // the program's name, where it is not the harness's
+	command         []string
+	programVariable string // replaces command[0]
+	homeVariable    string // takes the harness table's home
+	install         string
+	forks           bool
+
+	// askingModes never approve by themselves. The first is set unless another of them is on.
+	askingModes []string
+	environment func() []string
+
+	ownSessionsOnly    bool // it restores only sessions that began over ACP
+	loadsAnything      bool // it answers with success for a session that it could not restore
+	hidesFailures      bool // a provider's error ends the turn as if all were well
+	dropsImages        bool // an image for a text-only model vanishes
+	namelessResources  bool // embedded files reach the model without their name
+	subagentsCannotAsk bool
+}
+
+var profiles = []profile{
+	{
+		harness:         monitor.Claude,
+		adapter:         "Claude Code's ACP adapter",
+		command:         []string{"claude-agent-acp"},
+		programVariable: "CLAUDE_ACP_BIN",
+		homeVariable:    "CLAUDE_CONFIG_DIR",
+		install:         "npm install -g @agentclientprotocol/claude-agent-acp (needs Node 22)",
+		forks:           true,
+		askingModes:     []string{"default", "plan"},
+	},
+	{
+		harness:         monitor.Codex,
+		adapter:         "Codex's ACP adapter",
+		command:         []string{"codex-acp"},
+		programVariable: "CODEX_ACP_BIN",
+		homeVariable:    "CODEX_HOME",
+		install:         "npm install -g @agentclientprotocol/codex-acp",
+		forks:           true,
+		askingModes:     []string{"workspace-write", "read-only"},
+		environment:     func() []string { return []string{"INITIAL_AGENT_MODE=workspace-write"} },
+	},
+	{
+		harness:           monitor.OMP,
+		command:           []string{"omp", "acp"},
+		programVariable:   "OMP_BIN",
+		install:           "bun install -g @oh-my-pi/pi-coding-agent",
+		forks:             true,
+		hidesFailures:     true,
+		dropsImages:       true,
+		namelessResources: true,
+	},
+	{
+		harness:         monitor.Gemini,
+		command:         []string{"gemini", "--acp"},
+		programVariable: "GEMINI_BIN",
+		install:         "npm install -g @google/gemini-cli",
+		askingModes:     []string{"default", "plan"},
+	},
+	{
+		harness:         monitor.OpenCode,
+		command:         []string{"opencode", "acp"},
+		programVariable: "OPENCODE_BIN",
+		install:         "npm install -g opencode-ai",
+		forks:           true,
+		// It allows every tool by default, and serves an HTTP API that would be open to all.
+		environment: func() []string {
+			return []string{
+				`OPENCODE_PERMISSION={"edit":"ask","bash":"ask","webfetch":"ask"}`,
+				"OPENCODE_SERVER_PASSWORD=" + rand.Text(),
+				"OPENCODE_ENABLE_QUESTION_TOOL=0",
+			}
+		},
+		subagentsCannotAsk: true,
+	},
+	{
+		harness:         monitor.Hermes,
+		command:         []string{"hermes", "acp"},
+		programVariable: "HERMES_BIN",
+		homeVariable:    "HERMES_HOME",
+		install:         "install it with its ACP extra, so that `hermes acp` runs",
+		forks:           true,
+		askingModes:     []string{"default"},
+		ownSessionsOnly: true,
+		loadsAnything:   true,
+		hidesFailures:   true,
+	},
+	{
+		harness:         monitor.DSH,
+		command:         []string{"dsh", "--profile", "acp"},
+		programVariable: "DSH_BIN",
+		homeVariable:    "DSH_HOME",
+		install:         "npm install -g @deepseek-ai/dsh",
+	},
+}
+
+func profileOf(name monitor.Harness) profile {
+	if i := slices.IndexFunc(profiles, func(p profile) bool { return p.harness == name }); i >= 0 {
+		return profiles[i]
+	}
+	return profile{harness: name}
+}
