@@ -15,6 +15,7 @@ type Digest struct {
 	Session
 	Dialect     Harness
 	FirstPrompt string
+	FirstCall   string               // the first model call that counted as the session's own
 	BlockedTodo string               // a blocked item, when none is in progress
 	Jobs        map[string]time.Time // background work that will wake the agent, and when it began
 	TurnMoved   time.Time            // when the turn last opened, went on or ended
@@ -189,6 +190,12 @@ func (d *Digest) abandonTools(t time.Time) {
 	}
 }
 
+func (d *Digest) forgetFinishedTools() {
+	if d.LastTurn != TurnOpen {
+		d.tools = nil
+	}
+}
+
 func (d *Digest) ownTools() {
 	if d.published {
 		d.tools, d.published = slices.Clone(d.tools), false
@@ -221,6 +228,9 @@ func (d *Digest) applyUsage(u *Usage) {
 	d.Tokens = d.Tokens.Plus(u.Tokens)
 	if u.CallID == "" {
 		return
+	}
+	if d.FirstCall == "" {
+		d.FirstCall = OneLine(u.CallID, maxName)
 	}
 	call := countedCall{maphash.String(callSeed, u.CallID), u.Tokens}
 	for i, earlier := range d.calls {

@@ -155,6 +155,20 @@ func (p *Probe) unwatch(old *watch) {
 	}
 }
 
+// Below reports whether a path that a process holds open, which has no links in it, lies in dir.
+// A process that keeps its files elsewhere belongs to another home or another container.
+func Below(path, dir string) bool {
+	if dir == "" {
+		return false
+	}
+	if within(path, dir) {
+		return true
+	}
+	real, err := filepath.EvalSymlinks(dir)
+	return err == nil && within(path, real)
+}
+
+// within reports whether path is dir or lies below it.
 func within(path, dir string) bool {
 	return strings.HasPrefix(path, dir) && (len(path) == len(dir) || path[len(dir)] == '/' || dir == "/")
 }

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"math"
+	"time"
 
 	"agentik/monitor/journal"
 )
@@ -12,6 +13,8 @@ const (
 	// previewHead and previewTail are the parts of a large journal that its state is first taken from.
 	previewHead = 256 << 10
 	previewTail = 512 << 10
+	// historic is the age from which a list of every session leaves a journal's tool calls out.
+	historic = 24 * time.Hour
 )
 
 // reading is one pass through a journal.
@@ -56,6 +59,9 @@ func (p *Probe) Journal(path string, format Format) *Digest {
 	}
 	if current == nil {
 		return nil
+	}
+	if p.Everything() && p.Now.Sub(file.Modified) > historic {
+		current.digest.forgetFinishedTools() // they are most of a digest, and there may be thousands of digests
 	}
 	current.digest.Journal = path
 	return &current.digest

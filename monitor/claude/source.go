@@ -60,6 +60,9 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 			sessions = append(sessions, monitor.WithSubagents(session, subagents(p, file.Path, nil))...)
 		}
 	}
+	if p.Everything() {
+		discountUnmarkedForks(p, sessions)
+	}
 	return sessions, nil
 }
 

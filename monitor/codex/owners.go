@@ -17,8 +17,9 @@ const (
 	// terminalPoll is how often a thread that has lost its terminal is asked after, while a terminal could take it up.
 	terminalPoll = time.Second
 	// youth is how long a new process may take to open its thread, which need not change any file.
-	youth    = 10 * time.Second
-	idLength = len("01234567-89ab-cdef-0123-456789abcdef")
+	youth      = 10 * time.Second
+	lockFolder = "thread-writer-locks"
+	idLength   = len("01234567-89ab-cdef-0123-456789abcdef")
 )
 
 // thread is a session that a process holds.
@@ -33,13 +34,13 @@ type thread struct {
 }
 
 // heldThreads finds the processes that hold a thread's lock or rollout open. The lock is never tried.
-func heldThreads(p *monitor.Probe, processes []proc.Process) []*thread {
+func (s *source) heldThreads(p *monitor.Probe, processes []proc.Process) []*thread {
 	var held []*thread
 	for _, process := range processes {
 		first := len(held)
 		for _, path := range p.OpenFiles(process.PID) {
 			id := threadID(path)
-			if id != "" && !slices.ContainsFunc(held[first:], func(t *thread) bool { return t.id == id }) {
+			if id != "" && monitor.Below(path, s.folderOf(path)) && !slices.ContainsFunc(held[first:], func(t *thread) bool { return t.id == id }) {
 				held = append(held, &thread{id: id, holder: process})
 				p.Holds(process.PID, id)
 			}
@@ -48,9 +49,17 @@ func heldThreads(p *monitor.Probe, processes []proc.Process) []*thread {
 	return held
 }
 
+// folderOf returns our folder for files of path's kind. Either may be a link to another disk.
+func (s *source) folderOf(path string) string {
+	if filepath.Ext(path) == ".lock" {
+		return filepath.Join(s.root, lockFolder)
+	}
+	return filepath.Join(s.root, "sessions")
+}
+
 func threadID(path string) string {
 	dir, name := filepath.Split(path)
-	if id, isLock := strings.CutSuffix(name, ".lock"); isLock && filepath.Base(dir) == "thread-writer-locks" {
+	if id, isLock := strings.CutSuffix(name, ".lock"); isLock && filepath.Base(dir) == lockFolder {
 		return id
 	}
 	if stem, isRollout := strings.CutSuffix(name, ".jsonl"); isRollout && strings.HasPrefix(stem, "rollout-") && len(stem) > idLength {

@@ -62,7 +62,7 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	s.watchForStarts(p)
 
 	processes := p.Running("codex")
-	held := heldThreads(p, processes)
+	held := s.heldThreads(p, processes)
 	for _, t := range held {
 		if path := p.Find(rollouts, "-"+t.id+".jsonl"); path != "" {
 			t.digest = p.Journal(path, Format)
@@ -91,7 +91,7 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 
 // watchForStarts depends on what a starting Codex touches: a lock, or a scratch folder when its lock was left by a crash.
 func (s *source) watchForStarts(p *monitor.Probe) {
-	p.List(filepath.Join(s.root, "thread-writer-locks"))
+	p.List(filepath.Join(s.root, lockFolder))
 	for _, scratch := range p.List(filepath.Join(s.root, "tmp")) {
 		p.List(filepath.Join(s.root, "tmp", scratch))
 	}

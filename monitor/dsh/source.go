@@ -51,7 +51,7 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	logs := monitor.Tree{Root: filepath.Join(s.root, "sessions"), Depth: 2, Pattern: logPattern}
 	recent := p.Recent(logs)
 	processes := p.Running("dsh")
-	owners := lockHolders(p, processes)
+	owners := lockHolders(p, processes, logs.Root)
 	inferOwners(p, p.Newest(logs), processes, owners)
 
 	var sessions []monitor.Session
@@ -75,7 +75,7 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 }
 
 // lockHolders returns who holds each session's folder. The lock is never tried: dsh's own attempt would then fail.
-func lockHolders(p *monitor.Probe, processes []proc.Process) map[string]monitor.Owner {
+func lockHolders(p *monitor.Probe, processes []proc.Process, root string) map[string]monitor.Owner {
 	owners := map[string]monitor.Owner{}
 	for _, process := range processes {
 		owner := monitor.Owner{Process: process, Ownership: monitor.Proven, Evidence: "the process holds the session's lock"}
@@ -84,7 +84,7 @@ func lockHolders(p *monitor.Probe, processes []proc.Process) map[string]monitor.
 			p.After(releasePoll)
 		}
 		for _, path := range p.OpenFiles(process.PID) {
-			if filepath.Base(path) == lockName {
+			if filepath.Base(path) == lockName && monitor.Below(path, root) {
 				owners[filepath.Dir(path)] = owner
 			}
 		}

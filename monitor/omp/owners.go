@@ -50,7 +50,7 @@ func (s *source) claims(p *monitor.Probe, layouts []layout) []claim {
 			found = append(found, crumb)
 			continue
 		}
-		held := heldJournals(p, process)
+		held := heldJournals(p, process, s.env.UserHome, layouts)
 		found = append(found, held...)
 		if len(held) == 0 {
 			untied = append(untied, process)
@@ -104,11 +104,16 @@ func breadcrumb(p *monitor.Probe, layouts []layout, process proc.Process, termin
 }
 
 // heldJournals returns the top-level journals that a process has open. A subagent's lies in a folder named after one.
-func heldJournals(p *monitor.Probe, process proc.Process) []claim {
+func heldJournals(p *monitor.Probe, process proc.Process, home string, layouts []layout) []claim {
+	isOurs := func(path string) bool {
+		return monitor.Below(path, home) || slices.ContainsFunc(layouts, func(l layout) bool { return monitor.Below(path, l.journals) }) ||
+			monitor.Below(path, proc.Flag(p.Table.Args(process.PID), "--session-dir"))
+	}
 	owner := monitor.Owner{Process: process, Ownership: monitor.Proven, Evidence: "the process holds the journal open"}
 	var held []claim
 	for _, path := range p.OpenFiles(process.PID) {
-		if named, _ := filepath.Match("*T*_*.jsonl", filepath.Base(path)); named && !p.Stat(filepath.Dir(path)+".jsonl").Exists() {
+		named, _ := filepath.Match("*T*_*.jsonl", filepath.Base(path))
+		if named && isOurs(path) && p.Stat(path).Exists() && !p.Stat(filepath.Dir(path)+".jsonl").Exists() {
 			held = append(held, claim{owner: owner, journal: path})
 		}
 	}
