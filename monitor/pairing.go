@@ -34,8 +34,12 @@ func (g *Pairing) Pair(p *Probe, processes []proc.Process, candidates func(cwd s
 		journals := slices.DeleteFunc(candidates(cwd, oldest.Started.Add(-time.Second)), func(d *Digest) bool {
 			return d.Cwd != cwd || !p.Stat(d.Journal).Modified.After(g.retired[d.Journal])
 		})
+		claims := g.claims(rivals, journals)
 		for _, process := range rivals {
-			i := slices.IndexFunc(journals, func(d *Digest) bool { return g.fits(p, process, rivals, d) })
+			i := slices.IndexFunc(journals, func(d *Digest) bool {
+				claimant, claimed := claims[d.Journal]
+				return (!claimed || claimant == process.PID) && process.AliveAt(p.Stat(d.Journal).Modified)
+			})
 			if i < 0 {
 				p.MayOwn(process.PID, "") // it may have resumed anything, and not written yet
 				continue
@@ -60,18 +64,27 @@ func InferredOwner(process proc.Process, rivals int) Owner {
 	return Owner{process, Ambiguous, fmt.Sprintf("written since one of %d such processes in its folder began", rivals)}
 }
 
-// fits reports whether process can own a journal, and no rival has the better claim.
-func (g *Pairing) fits(p *Probe, process proc.Process, rivals []proc.Process, d *Digest) bool {
-	if !process.AliveAt(p.Stat(d.Journal).Modified) {
-		return false
+// claims returns the pid with the best claim to each journal: the one that had it in the
+// previous scan, else the one that was starting when the journal began.
+func (g *Pairing) claims(rivals []proc.Process, journals []*Digest) map[string]int {
+	claims := map[string]int{}
+	byStart := slices.SortedFunc(slices.Values(journals), func(a, b *Digest) int { return a.Started.Compare(b.Started) })
+	var newcomers []proc.Process
+	for _, rival := range slices.Backward(rivals) {
+		if i := slices.IndexFunc(byStart, func(d *Digest) bool { return g.owners[d.Journal].PID == rival.PID }); i >= 0 {
+			claims[byStart[i].Journal] = rival.PID
+		} else {
+			newcomers = append(newcomers, rival)
+		}
 	}
-	claimant := slices.IndexFunc(rivals, func(rival proc.Process) bool { return rival.PID == g.owners[d.Journal].PID })
-	if claimant < 0 {
-		claimant = slices.IndexFunc(rivals, func(rival proc.Process) bool {
-			return rival.AliveAt(d.Started) && d.Started.Sub(rival.Started) < startUp
-		})
+	for _, rival := range newcomers {
+		if i := slices.IndexFunc(byStart, func(d *Digest) bool {
+			return claims[d.Journal] == 0 && rival.AliveAt(d.Started) && d.Started.Sub(rival.Started) < startUp
+		}); i >= 0 {
+			claims[byStart[i].Journal] = rival.PID
+		}
 	}
-	return claimant < 0 || rivals[claimant].PID == process.PID
+	return claims
 }
 
 // retire keeps the journal of a process that has ended from passing to its neighbour.

@@ -14,7 +14,7 @@ import (
 const (
 	// redial is the pause before another try at a daemon that did not answer.
 	redial = 5 * time.Second
-	// terminalPoll is how often a thread that has lost its terminal is asked after, while a terminal could take it up.
+	// terminalPoll is how often to look again while a terminal is starting.
 	terminalPoll = time.Second
 	// youth is how long a new process may take to open its thread, which need not change any file.
 	youth      = 10 * time.Second
@@ -77,10 +77,9 @@ func (s *source) consultDaemon(p *monitor.Probe, processes []proc.Process, held 
 		return process.PID == daemonPID || process.Comm != "codex" ||
 			slices.ContainsFunc(held, func(t *thread) bool { return t.holder.PID == process.PID })
 	})
-	for _, terminal := range terminals {
-		if p.Within(terminal.Started, youth) {
-			p.After(terminalPoll)
-		}
+	starting := slices.ContainsFunc(terminals, func(terminal proc.Process) bool { return p.Within(terminal.Started, youth) })
+	if starting {
+		p.After(terminalPoll)
 	}
 	if len(hosted) == 0 {
 		s.hangUp()
@@ -98,6 +97,10 @@ func (s *source) consultDaemon(p *monitor.Probe, processes []proc.Process, held 
 			}
 		}
 		s.findTerminal(p, t, terminals)
+		// The daemon announces nothing when a new terminal takes up a thread that is loaded.
+		if starting && s.daemon != nil && (t.left || t.port == 0) {
+			s.daemon.forget(t.id)
+		}
 	}
 	s.leaveOlderThreads(p, hosted)
 }
@@ -141,9 +144,6 @@ func (s *source) findTerminal(p *monitor.Probe, t *thread, terminals []proc.Proc
 	}
 	delete(s.listeners, t.port)
 	t.left = true
-	if s.daemon != nil && slices.ContainsFunc(terminals, func(terminal proc.Process) bool { return p.Within(terminal.Started, youth) }) {
-		s.daemon.forget(t.id)
-	}
 }
 
 // guessTerminal does without the daemon's word: a thread with no terminal at all has been left.

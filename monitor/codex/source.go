@@ -75,7 +75,10 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	for _, t := range held {
 		if t.digest != nil && holders[t.id] == nil {
 			holders[t.id] = t
-			sessions = append(sessions, judge(p, t))
+			// A rollout is created a moment before its first turn is written to it.
+			if session := judge(p, t); session.LastTurn != "" || session.ForkedFrom != "" {
+				sessions = append(sessions, session)
+			}
 		}
 	}
 	for _, digest := range past {

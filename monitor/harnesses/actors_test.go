@@ -362,3 +362,8 @@ func hermesActor(w *world, cwd string) actor {
 		kill:      func() { w.table.Kill(p.PID) },
 	}
 }
+
+func (w *world) link(target, path string) {
+	must(w, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(w, os.Symlink(target, path))
+}

@@ -29,6 +29,7 @@ type source struct {
 	env        monitor.Env
 	pairing    monitor.Pairing
 	identities map[int]identity
+	unwritten  map[string]*firstPrompt // by the journal that is still to come
 }
 
 func (s *source) Folders() []string {
@@ -62,13 +63,18 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	}
 	var sessions []monitor.Session
 	owned := map[string]bool{}
+	unwritten := map[string]*firstPrompt{}
 	for _, c := range s.claims(p, layouts) {
-		family := live(p, c)
+		if !p.Stat(c.journal).Exists() {
+			unwritten[c.journal] = cmp.Or(s.unwritten[c.journal], new(firstPrompt))
+		}
+		family := live(p, c, unwritten[c.journal])
 		if id := family[0].ID; !owned[id] {
 			owned[id] = true
 			sessions = append(sessions, family...)
 		}
 	}
+	s.unwritten = unwritten
 	for _, digest := range recent {
 		if !owned[digest.ID] {
 			sessions = append(sessions, family(p, digest.Ended(), monitor.Owner{})...)
@@ -83,11 +89,14 @@ func isSubagent(p *monitor.Probe, l layout, path string) bool {
 	return dir != l.journals && strings.Contains(filepath.Base(dir), "Z_") && p.Stat(dir+".jsonl").Exists()
 }
 
-func live(p *monitor.Probe, c claim) []monitor.Session {
+func live(p *monitor.Probe, c claim, unwritten *firstPrompt) []monitor.Session {
 	digest := cmp.Or(p.Journal(c.journal, Format), new(monitor.Digest))
 	session := digest.Live(c.owner)
 	session.ID, session.Cwd = cmp.Or(session.ID, idFromPath(c.journal)), cmp.Or(session.Cwd, c.cwd)
 	session.Journal = c.journal
+	if unwritten != nil && session.LastTurn == "" {
+		unwritten.consult(p, &session, c.owner)
+	}
 	consultTitle(p, &session, c.owner)
 
 	sessions := family(p, session, c.owner)
