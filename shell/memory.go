@@ -13,7 +13,7 @@ const (
 	PanelGCPercent = 150
 
 	releaseAfter = 300 * time.Millisecond
-	keepFontsFor = 3 * time.Second
+	keepFontsFor = time.Second
 )
 
 // memory gives back what a burst of work left behind.

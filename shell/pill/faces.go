@@ -2,15 +2,16 @@ package pill
 
 import (
 	"image"
-	"math"
+	"image/draw"
 	"strconv"
 	"time"
 
 	"gioui.org/layout"
-	"gioui.org/op"
+	"gioui.org/op/clip"
 	"gioui.org/unit"
 
 	"agentik/monitor"
+	"agentik/shell/raster"
 	"agentik/shell/state"
 	"agentik/shell/theme"
 )
@@ -39,32 +40,52 @@ func (v *View) collapsed(face *state.Face, now time.Time) layout.Widget {
 		inset.Right = 5
 	}
 	return theme.Padded(inset, theme.Row(4,
-		v.current(face, now),
+		v.current(face),
 		theme.If(face.Pinned, th.Icon(theme.IconPin, 13, th.Muted)),
 		theme.If(len(problems) > 0, th.Icon(theme.IconWarning, 14, warningInk)),
 		blocked, waiting))
 }
 
 // current is the session on show: its orb, marker and label, which fade together.
-func (v *View) current(face *state.Face, now time.Time) layout.Widget {
+func (v *View) current(face *state.Face) layout.Widget {
 	th, session := v.Theme, face.Session
 	if session == nil {
 		text := "No agents"
 		if !v.model.Loaded() {
 			text = "Agentik"
 		}
-		return theme.Row(6, v.orb(face, nil, now), theme.Padded(layout.Inset{Right: 4}, th.Label(theme.Body, th.Muted, text)))
+		return theme.Row(6, v.orb(face, nil), theme.Padded(layout.Inset{Right: 4}, th.Label(theme.Body, th.Muted, text)))
 	}
 	var ordinal layout.Widget
 	if v.model.Settings().ShowNumber {
 		digits := unit.Dp(len(strconv.Itoa(face.Counts.Total())))
-		ordinal = theme.Sized(digits*digitWidth, 0, th.Label(theme.Status, th.Muted, strconv.Itoa(face.Ordinal)))
+		ordinal = theme.Sized(digits*digitWidth, 0, v.ordinal(face.Ordinal))
 	}
-	fading := theme.Row(6, v.orb(face, session, now), th.Marker(session.Key()), theme.Row(4, ordinal, v.label(session)))
-	return func(gtx layout.Context) layout.Dimensions {
-		drawing, size := theme.Record(gtx, fading)
-		addFaded(gtx, drawing, face.Opacity)
-		return layout.Dimensions{Size: size}
+	words := theme.Row(6, th.Marker(session.Key()), theme.Row(4, ordinal, v.label(session)))
+	return theme.Row(6, v.orb(face, session), func(gtx layout.Context) layout.Dimensions {
+		dimensions := words(gtx)
+		if face.Fading {
+			v.veil.add(gtx, dimensions.Size)
+		}
+		return dimensions
+	})
+}
+
+func (v *View) ordinal(number int) layout.Widget {
+	return theme.Limited(4*digitWidth, v.Theme.Label(theme.Status, v.Theme.Muted, strconv.Itoa(number)))
+}
+
+// prepareLabels lays out what the rotation will show while the font is at hand, so that it need
+// not be loaded again at each turn.
+func (v *View) prepareLabels(gtx layout.Context) {
+	const most = 40
+	live := v.model.Live()
+	if len(live) == v.prepared {
+		return
+	}
+	v.prepared = len(live)
+	for i, session := range live[:min(len(live), most)] {
+		theme.Record(gtx, theme.Row(0, v.ordinal(i+1), v.label(session)))
 	}
 }
 
@@ -87,44 +108,43 @@ func (v *View) label(session *monitor.Session) layout.Widget {
 	return theme.Limited(width, theme.Wide(th.Label(theme.Strong, ink, text)))
 }
 
-func (v *View) expanded(face *state.Face, now time.Time) layout.Widget {
+func (v *View) expanded(face *state.Face) layout.Widget {
 	th, session := v.Theme, face.Expanded
 	name, detail := v.model.Announcement(session)
 	lead := theme.Row(7,
-		v.orb(&state.Face{Pulsing: face.Pulsing, PulseStart: face.PulseStart}, session, now),
+		v.orb(face, session),
 		theme.Limited(130, th.Label(theme.Strong, th.Status(session), name)),
 		th.Label(theme.Body, th.Text, detail))
 	open := theme.Padded(layout.Inset{Left: 14}, th.Label(theme.Strong, th.Accent, "Open Agentik"))
 	return theme.Padded(layout.Inset{Left: 6, Right: 12}, theme.Shrinking(0, lead, open))
 }
 
-func (v *View) orb(face *state.Face, session *monitor.Session, now time.Time) layout.Widget {
+func (v *View) orb(face *state.Face, session *monitor.Session) layout.Widget {
 	if face.Pulsing {
-		return v.checkmark(now.Sub(face.PulseStart))
+		return v.checkmark
 	}
-	orb := theme.Orb{Session: session, Size: orbSize, Faint: session == nil || v.model.Receded(session)}
-	if face.Entering {
-		orb.Shrink = (1 - face.Opacity) * (orbSize - orbEntersAt) / orbSize
-	}
-	return v.Theme.Orb(orb)
+	faint := session == nil || v.model.Receded(session)
+	return v.Theme.Orb(theme.Orb{Session: session, Size: orbSize, Faint: faint, Fades: face.Expanded == nil})
 }
 
 // checkmark stands in for the orb when a turn has ended well. Its halo beats once a second.
-func (v *View) checkmark(elapsed time.Duration) layout.Widget {
-	th := v.Theme
-	beat := float32(0.5)
-	if !v.model.ReduceMotion() {
-		beat = float32(0.5 - 0.5*math.Cos(2*math.Pi*elapsed.Seconds()))
+func (v *View) checkmark(gtx layout.Context) layout.Dimensions {
+	size := image.Pt(gtx.Dp(orbSize), gtx.Dp(orbSize))
+	disc := clip.UniformRRect(image.Rectangle{Max: size}, size.X/2).Push(gtx.Ops)
+	v.halo.add(gtx, size)
+	disc.Pop()
+	theme.Name(gtx, size, "Finished")
+	gtx.Constraints = layout.Exact(size)
+	return layout.Center.Layout(gtx, v.Theme.Icon(theme.IconCheck, 14, v.Theme.Completed))
+}
+
+// wash is a flat colour that can change between layouts.
+type wash struct{ raster.Sprite }
+
+func (w *wash) add(gtx layout.Context, size image.Point) {
+	if w.Size() != size {
+		w.Resize(size)
+		draw.Draw(w.Redraw(), image.Rectangle{Max: size}, image.Opaque, image.Point{}, draw.Src)
 	}
-	return func(gtx layout.Context) layout.Dimensions {
-		size := image.Pt(gtx.Dp(orbSize), gtx.Dp(orbSize))
-		halo := theme.Box{Fill: theme.Faded(th.Completed, 0.1+0.3*beat), Radius: theme.Round}
-		halo.Paint(gtx, image.Rectangle{Max: size})
-		theme.Name(gtx, size, "Finished")
-		if !v.model.ReduceMotion() {
-			gtx.Execute(op.InvalidateCmd{})
-		}
-		gtx.Constraints = layout.Exact(size)
-		return layout.Center.Layout(gtx, th.Icon(theme.IconCheck, 14, th.Completed))
-	}
+	w.Add(gtx.Ops)
 }

@@ -3,6 +3,7 @@ package pill
 
 import (
 	"image"
+	"math"
 	"time"
 
 	"gioui.org/gesture"
@@ -32,6 +33,9 @@ type View struct {
 
 	model        *state.Model
 	act          func(state.Action)
+	face         state.Face
+	veil, halo   wash
+	prepared     int // the number of ordinals that have been laid out
 	click        gesture.Click
 	hoveredSince time.Time
 	tipDismissed bool
@@ -43,19 +47,38 @@ func New(model *state.Model, look theme.Look, act func(state.Action)) *View {
 	return &View{Theme: theme.New(look), OnHeight: func(int) {}, model: model, act: act, height: Height}
 }
 
-// Animate moves the orb.
-func (v *View) Animate(now time.Time) bool { return v.Theme.Animate(now) }
+// Animate moves the orb, the fade and the pulse. They run all day, so none of them needs a layout.
+func (v *View) Animate(now time.Time) bool {
+	th := v.Theme
+	if v.face.Fading {
+		current := v.model.Face(now)
+		v.face.Opacity, v.face.Entering, v.face.Fading = current.Opacity, current.Entering, current.Fading
+	}
+	th.Fade = theme.Fade{Transparency: 1 - v.face.Opacity}
+	if v.face.Entering {
+		th.Fade.Shrink = th.Fade.Transparency * (orbSize - orbEntersAt) / orbSize
+	}
+	v.veil.SetTint(theme.Faded(th.Panel, th.Fade.Transparency))
+	beating := v.face.Pulsing && !v.model.ReduceMotion()
+	beat := float32(0.5)
+	if beating {
+		beat = float32(0.5 - 0.5*math.Cos(2*math.Pi*now.Sub(v.face.PulseStart).Seconds()))
+	}
+	v.halo.SetTint(theme.Faded(th.Completed, 0.1+0.3*beat))
+	return th.Animate(now) || v.face.Fading || beating
+}
 
 // Layout draws the pill and returns the capsule's bounds.
 func (v *View) Layout(gtx layout.Context) (capsule image.Rectangle) {
 	v.Theme.Frame(gtx, func() {
 		v.update(gtx)
-		face := v.model.Face(gtx.Now)
-		if !face.Next.IsZero() {
-			gtx.Execute(op.InvalidateCmd{At: face.Next})
+		v.face = v.model.Face(gtx.Now)
+		if !v.face.Next.IsZero() {
+			gtx.Execute(op.InvalidateCmd{At: v.face.Next})
 		}
-		capsule = v.capsule(gtx, &face)
-		v.tooltip(gtx, &face, capsule)
+		v.prepareLabels(gtx)
+		capsule = v.capsule(gtx, &v.face)
+		v.tooltip(gtx, &v.face, capsule)
 	})
 	return capsule
 }
@@ -91,7 +114,7 @@ func (v *View) capsule(gtx layout.Context, face *state.Face) image.Rectangle {
 	}
 	if face.Expanded != nil {
 		var full image.Point
-		expanded, full = theme.Record(gtx, v.expanded(face, gtx.Now))
+		expanded, full = theme.Record(gtx, v.expanded(face))
 		size = image.Pt(size.X+int(float32(full.X-size.X)*face.Reveal), full.Y)
 		box.Border = theme.Mix(box.Border, th.Status(face.Expanded), face.Reveal)
 	}

@@ -153,3 +153,25 @@ func TestLabelsOutliveTheFonts(t *testing.T) {
 	f.view.Theme.Fonts.OnLoad = func() { t.Error("a font was loaded again") }
 	f.Advance(13 * time.Second)
 }
+
+func TestOrbAndLabelFadeTogether(t *testing.T) {
+	f := show(t, settings.Default(), statetest.Busy())
+	words := f.Bounds("Verifying")
+	both := image.Rect(f.Canvas.Solid().Min.X+14, words.Min.Y, words.Max.X, words.Max.Y)
+	brightest := func() (most uint8) {
+		shot := f.Image()
+		for y := both.Min.Y; y < both.Max.Y; y++ {
+			for x := both.Min.X; x < both.Max.X; x++ {
+				most = max(most, shot.RGBAAt(x, y).B)
+			}
+		}
+		return most
+	}
+	held := brightest()
+	f.Advance(state.HoldFor + state.FadeFor*9/10)
+	faded := brightest()
+	f.Advance(state.FadeFor * 12 / 10)
+	if held < 230 || faded > 80 || brightest() < 230 || !f.Has("Connecting") {
+		t.Fatalf("brightness went from %d to %d to %d", held, faded, brightest())
+	}
+}

@@ -135,7 +135,7 @@ func checkRules(t *rapid.T, f *fixture) {
 			t.Fatalf("counts %+v do not match %+v", face.Counts, list)
 		}
 	}
-	if f.ReduceMotion() && (face.Next.Equal(f.now) || face.Opacity != 1 || face.Expanded == nil && !face.Pulsing && !face.Next.IsZero()) {
+	if f.ReduceMotion() && (face.Next.Equal(f.now) || face.Fading || face.Expanded == nil && !face.Pulsing && !face.Next.IsZero()) {
 		t.Fatalf("Reduce motion schedules a frame: %+v", face)
 	}
 }

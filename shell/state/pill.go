@@ -50,7 +50,9 @@ type Face struct {
 	Pulsing    bool
 	PulseStart time.Time
 
-	// Next is when the face next changes by itself: now during a transition, zero for never.
+	// Fading says that Opacity changes from moment to moment, which Next does not count.
+	Fading bool
+	// Next is when the face next changes by itself: now during a reveal, zero for never.
 	Next time.Time
 }
 
@@ -114,13 +116,13 @@ func (m *Model) rotate(face *Face, now time.Time) {
 	switch elapsed := now.Sub(turn.start); {
 	case turn.resting:
 	case elapsed < FadeFor:
-		face.Opacity, face.Entering = Progress(elapsed, FadeFor), true
-		face.changesAt(now)
+		face.Opacity, face.Entering, face.Fading = Progress(elapsed, FadeFor), true, true
+		face.changesAt(turn.start.Add(FadeFor + hold))
 	case elapsed < FadeFor+hold:
 		face.changesAt(turn.start.Add(FadeFor + hold))
 	default:
-		face.Opacity = 1 - Progress(elapsed-FadeFor-hold, FadeFor)
-		face.changesAt(now)
+		face.Opacity, face.Fading = 1-Progress(elapsed-FadeFor-hold, FadeFor), true
+		face.changesAt(turn.start.Add(FadeFor + hold + FadeFor))
 	}
 }
 

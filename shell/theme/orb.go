@@ -19,17 +19,20 @@ type Orb struct {
 	Session *monitor.Session // nil is the still orb of an empty view
 	Size    unit.Dp
 	Faint   bool
-	Shrink  float32 // the fraction of its size that it lacks while it enters
+	Fades   bool // it follows the theme's Fade
 }
+
+// Fade is how far orbs that fade are from their full look. It can change between layouts.
+type Fade struct{ Transparency, Shrink float32 }
 
 // orbKey is all that decides an orb's pixels. Rows whose orbs look alike share one.
 type orbKey struct {
-	kind        orbrender.Kind
-	ring        bool // the attention ring, in place of the orb
-	still       bool
-	size, scale float64
-	side        int
-	ink         color.NRGBA
+	kind         orbrender.Kind
+	ring         bool // the attention ring, in place of the orb
+	still, fades bool
+	size, scale  float64
+	side         int
+	ink          color.NRGBA
 }
 
 type orb struct {
@@ -48,7 +51,7 @@ var kinds = map[monitor.Work]orbrender.Kind{
 // Orb draws an orb, which Animate then keeps moving with no further layout.
 func (t *Theme) Orb(o Orb) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
-		key := orbKey{kind: orbrender.Finished, still: true, size: float64(o.Size), ink: t.Muted}
+		key := orbKey{kind: orbrender.Finished, still: true, fades: o.Fades, size: float64(o.Size), ink: t.Muted}
 		if o.Session != nil {
 			key.ink = t.Status(o.Session)
 		}
@@ -59,7 +62,7 @@ func (t *Theme) Orb(o Orb) layout.Widget {
 			key.ink = Faded(key.ink, 0.55)
 		}
 		key.side = orbrender.Side(key.size, float64(gtx.Metric.PxPerDp))
-		key.scale = float64(gtx.Metric.PxPerDp * (1 - o.Shrink))
+		key.scale = float64(gtx.Metric.PxPerDp)
 		if o.Session != nil && o.Session.State.NeedsUser() && !o.Faint {
 			ring := key
 			ring.ring, ring.kind = true, 0
@@ -95,6 +98,10 @@ func (t *Theme) Animate(now time.Time) (moving bool) {
 		seconds := running
 		if key.still {
 			seconds = orbrender.StillSeconds(key.kind, key.size)
+		}
+		if key.fades {
+			key.scale *= float64(1 - t.Fade.Shrink)
+			sprite.SetTint(Faded(key.ink, 1-t.Fade.Transparency))
 		}
 		if key.ring {
 			orbrender.AttentionRing(sprite.Redraw(), key.size, key.scale, seconds)

@@ -25,6 +25,7 @@ type Look struct {
 type Theme struct {
 	Look
 	Fonts typeset.Fonts
+	Fade  Fade
 
 	labels   cache[labelKey, *typeset.Paragraph]
 	icons    cache[iconKey, *widget.Icon]
