@@ -7,8 +7,6 @@ const (
 	bandHeight = 32
 	// minOccluder is the smallest opaque area that is worth painting around.
 	minOccluder = 2048
-	// minRampArea is the smallest area that repays working out a ramp.
-	minRampArea = 1024
 )
 
 // shader is ink whose colour varies from pixel to pixel.
@@ -103,11 +101,25 @@ func (p *painter) paintItem(target *plane, index int, area image.Rectangle, dept
 		fillArea(target, area, color)
 		return
 	}
-	if len(p.masks) > 0 && areaOf(area) >= minRampArea {
-		p.ramp.set(color, target.row(area.Min.Y, area.Min.X, area.Max.X)[0])
+	if len(p.masks) > 0 && !area.Empty() {
+		p.ramp.offer(color, target.row(area.Min.Y, area.Min.X, area.Max.X)[0], areaOf(area))
+	}
+	if len(p.masks) == 1 && it.shader == nil && p.masks[0].x.extra == 0 && p.masks[0].y.extra == 0 {
+		p.paintGlyph(target, area, color, p.masks[0])
+		return
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		p.paintRow(target.row(y, area.Min.X, area.Max.X), area.Min.X, y, color, it.shader)
+	}
+}
+
+// paintGlyph is the common case of a flat colour through one mask that is stored whole.
+func (p *painter) paintGlyph(target *plane, area image.Rectangle, color pixel, m placedMask) {
+	area = area.Intersect(m.bounds.Add(m.origin))
+	within := area.Min.Sub(m.origin).Sub(m.bounds.Min)
+	start := within.Y*m.stride + within.X
+	for y := area.Min.Y; y < area.Max.Y; y, start = y+1, start+m.stride {
+		p.ramp.blend(target.row(y, area.Min.X, area.Max.X), color, m.coverage[start:start+area.Dx()])
 	}
 }
 

@@ -73,12 +73,25 @@ func blendColor(row []pixel, p pixel) {
 type ramp struct {
 	ink, background pixel
 	blended         [opaque + 1]pixel
+
+	// Another pair, and how many pixels in a row have wanted it.
+	wantedInk, wantedBackground pixel
+	wantedArea                  int
 }
 
-func (r *ramp) set(ink, background pixel) {
+// offer changes to a pair once enough pixels have wanted it to repay working it out.
+func (r *ramp) offer(ink, background pixel, area int) {
+	const repayingArea = 512
 	if ink == r.ink && background == r.background {
 		return
 	}
+	if ink != r.wantedInk || background != r.wantedBackground {
+		r.wantedInk, r.wantedBackground, r.wantedArea = ink, background, 0
+	}
+	if r.wantedArea += area; r.wantedArea < repayingArea {
+		return
+	}
+	r.wantedArea = 0
 	r.ink, r.background = ink, background
 	for c := range r.blended {
 		r.blended[c] = ink.times(uint8(c)).over(background)
