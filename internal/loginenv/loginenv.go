@@ -38,7 +38,8 @@ func Get() Env { return slices.Clone(current()) }
 func LookPath(program string) (string, error) { return current().LookPath(program) }
 
 // Ask runs the shell that own names in SHELL, and returns own with what the shell adds.
-// A variable that own sets keeps its value; PATH becomes the shell's, then the rest of own's.
+// A variable that own sets keeps its value. PATH becomes the shell's, between the folders that
+// were put in front of own's and the rest of own's.
 // Without a shell, or without its answer in time, the result is own. Either way PATH ends with
 // the folders where installers put programs, so that a script finds its interpreter there.
 func Ask(own Env, deadline time.Duration) Env {
@@ -49,7 +50,7 @@ func Ask(own Env, deadline time.Duration) Env {
 			values[name] = value
 		}
 	}
-	values["PATH"] = joinPaths(login.Value("PATH"), own.Value("PATH"))
+	values["PATH"] = joinPaths(putInFront(own.Value("PATH"), login.Value("PATH")), login.Value("PATH"), own.Value("PATH"))
 	values["PATH"] = joinPaths(append([]string{values["PATH"]}, installFolders(values)...)...)
 
 	merged := make(Env, 0, len(values))

@@ -66,3 +66,14 @@ func TestHangingProfileStillFindsInstalledPrograms(t *testing.T) {
 		t.Errorf("an absent program gives %v", err)
 	}
 }
+
+func TestFolderPutInFrontSurvivesAProfileThatResetsPath(t *testing.T) {
+	home := t.TempDir()
+	write(t, filepath.Join(home, ".profile"), "PATH=/usr/bin:/bin\n")
+	wrapper := write(t, filepath.Join(home, "wrappers/cat"), "#!/bin/sh\n")
+	own := append(bare(home), "PATH="+filepath.Dir(wrapper)+":/usr/bin:/bin")
+
+	if got, err := loginenv.Ask(own, time.Minute).LookPath("cat"); got != wrapper {
+		t.Errorf("cat is at %q (%v), want %q", got, err, wrapper)
+	}
+}

@@ -53,6 +53,20 @@ func installFolders(env map[string]string) []string {
 	})
 }
 
+// putInFront returns the start of own, up to the first folder that is the system's or that login has.
+// Someone chose those to shadow other programs, and Debian's profile resets PATH.
+func putInFront(own, login string) string {
+	var chosen []string
+	for _, folder := range filepath.SplitList(own) {
+		system := folder == "/bin" || folder == "/sbin" || strings.HasPrefix(folder, "/usr/")
+		if system || slices.Contains(filepath.SplitList(login), folder) {
+			break
+		}
+		chosen = append(chosen, folder)
+	}
+	return joinPaths(chosen...)
+}
+
 // joinPaths joins PATH lists, keeping the first mention of each folder.
 func joinPaths(lists ...string) string {
 	var folders []string
