@@ -27,6 +27,10 @@ func (a *app) act(action state.Action, output string) {
 		a.display.Copy(action.Text)
 	case state.OpenProject:
 		err = a.openProject(&action.Session)
+	case state.FocusTerminal:
+		a.focusTerminal(action.Session)
+	case state.OpenTerminal:
+		err = a.openTerminal(action.Session)
 	case state.OpenLink:
 		err = a.openLink(action.URL)
 	case state.ChangeSetting:

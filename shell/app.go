@@ -10,10 +10,12 @@ import (
 	"sync"
 	"time"
 
+	"agentik/compositor/focus"
 	"agentik/internal/control"
 	"agentik/internal/plain"
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/monitor/remote"
 	"agentik/shell/notify"
 	"agentik/shell/state"
 	"agentik/shell/surface"
@@ -26,6 +28,8 @@ type Options struct {
 	StateDir      string
 	RuntimeDir    string
 	NewMonitor    func(settings.Settings) *monitor.Monitor
+	Hosts         *remote.Hosts // Run configures and closes it
+	Windows       focus.Desktop
 	Messages      io.Writer
 }
 
@@ -42,6 +46,7 @@ type app struct {
 	sessions   sessions
 	appearance appearance
 	windows    windows
+	terminals  terminals
 	memory     memory
 }
 
@@ -66,6 +71,7 @@ func Run(ctx context.Context, options Options) error {
 
 	a := &app{Options: options, display: display, notifier: notify.New()}
 	a.ctx, a.quit = context.WithCancel(ctx)
+	defer a.Hosts.Close()
 	defer a.workers.Wait()
 	defer a.quit()
 	a.start(server)
@@ -87,10 +93,14 @@ func (a *app) start(server *control.Server) {
 	a.notifier.OnOpen = func(session monitor.Key) {
 		a.display.Post(func() { a.showSession(session) })
 	}
+	a.notifier.OnFocus = func(session monitor.Key) {
+		a.display.Post(func() { a.focusNotified(session) })
+	}
 	a.registerCalls(server)
 	a.placeSurfaces()
 	// The first frame waits for none of this.
 	a.display.Sync(func() {
+		a.Hosts.Configure(a.model.Settings())
 		a.watchSessions()
 		a.watchSettings()
 		a.watchAppearance()

@@ -34,6 +34,7 @@ func (a *app) registerCalls(server *control.Server) {
 		return nil
 	})
 	control.Sessions.Handle(server, a.serveSessions)
+	control.Focus.Handle(server, a.serveFocus)
 }
 
 // handle serves a call that has no reply on the app's goroutine.

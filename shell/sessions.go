@@ -7,13 +7,14 @@ import (
 
 	"agentik/monitor"
 	"agentik/shell/state"
+	"agentik/shell/watch"
 )
 
 // sessions is where the model's snapshots come from, and who else wants them.
 type sessions struct {
 	monitor     *monitor.Monitor
 	stopMonitor context.CancelFunc
-	local       monitor.Snapshot
+	local       monitor.Snapshot // with other machines' sessions merged in
 	shown       feed
 }
 
@@ -25,7 +26,10 @@ func (a *app) watchSessions() {
 	watching := a.NewMonitor(*a.model.Settings())
 	a.sessions.monitor = watching
 	a.sessions.stopMonitor = a.spawn(func(ctx context.Context) {
-		err := watching.Run(ctx, func(snapshot monitor.Snapshot) {
+		sources := watch.Sources{Monitor: watching, Hosts: a.Hosts, Desktop: a.Windows, OnView: func(view watch.View) {
+			a.post(ctx, func() { a.setView(view) })
+		}}
+		err := watch.Run(ctx, sources, func(snapshot monitor.Snapshot) {
 			a.post(ctx, func() {
 				a.sessions.local = snapshot
 				a.observe()

@@ -51,6 +51,7 @@ func (a *app) applySettings(next settings.Settings) {
 		return
 	}
 	a.model.SetSettings(next)
+	a.Hosts.Configure(&next)
 	if !reflect.DeepEqual(previous.Harness, next.Harness) {
 		a.watchSessions()
 	}

@@ -18,6 +18,7 @@ import (
 	"agentik/internal/settings"
 	"agentik/monitor"
 	"agentik/monitor/listing"
+	"agentik/shell/watch"
 )
 
 func sessionsCommand() *cobra.Command {
@@ -72,9 +73,13 @@ func (s *sessionSource) once(ctx context.Context, scanned bool) (monitor.Snapsho
 	document, err := control.Sessions.Call(ctx, paths.Runtime(), control.SessionsArgs{})
 	switch {
 	case errors.Is(err, control.ErrNotRunning) && scanned:
-		return s.history, nil
+		return withHosts(ctx, s.history)
 	case errors.Is(err, control.ErrNotRunning):
-		return scanSessions(ctx, monitor.LiveAndRecent)
+		local, err := scanSessions(ctx, monitor.LiveAndRecent)
+		if err != nil {
+			return local, err
+		}
+		return withHosts(ctx, local)
 	case err != nil:
 		return monitor.Snapshot{}, err
 	}
@@ -113,19 +118,21 @@ func (s *sessionSource) watchAlone(ctx context.Context, show func(monitor.Snapsh
 	if err != nil {
 		return err
 	}
-	watcher := newMonitor(config)
+	sources := watch.Sources{Monitor: newMonitor(config), Hosts: newHosts(), Desktop: thisDesktop()}
+	defer sources.Hosts.Close()
+	configureHosts(sources.Hosts, config)
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	var group errgroup.Group
 	group.Go(func() error {
 		// The list is still worth having if settings cannot be followed.
-		if err := filewatch.Run(running, []string{paths.Config()}, func() { s.reloadExclusions(watcher) }); err != nil && running.Err() == nil {
+		if err := filewatch.Run(running, []string{paths.Config()}, func() { s.reloadSettings(sources) }); err != nil && running.Err() == nil {
 			fmt.Fprintln(s.messages, "agentik: changes to the settings will not be noticed:", err)
 		}
 		return nil
 	})
 	var showErr error
-	err = watcher.Run(running, func(snapshot monitor.Snapshot) {
+	err = watch.Run(running, sources, func(snapshot monitor.Snapshot) {
 		if showErr == nil {
 			showErr = show(snapshot)
 		}
@@ -136,11 +143,12 @@ func (s *sessionSource) watchAlone(ctx context.Context, show func(monitor.Snapsh
 	return errors.Join(err, showErr, group.Wait())
 }
 
-func (s *sessionSource) reloadExclusions(watcher *monitor.Monitor) {
+func (s *sessionSource) reloadSettings(sources watch.Sources) {
 	if config, err := settings.Load(paths.Config()); err != nil {
 		fmt.Fprintln(s.messages, "agentik:", err)
 	} else {
-		watcher.SetExcluded(config.ExcludedProjects)
+		sources.Monitor.SetExcluded(config.ExcludedProjects)
+		configureHosts(sources.Hosts, config)
 	}
 }
 

@@ -21,13 +21,16 @@ const (
 	objectPath = "/org/freedesktop/Notifications"
 
 	// The actions only navigate.
-	actionOpen = "default"
+	actionOpen  = "default"
+	actionFocus = "focus"
 )
 
 // Notifier keeps at most one notification for each session.
 type Notifier struct {
 	// OnOpen is called, on Run's goroutine, when the user clicks a session's notification.
 	OnOpen func(monitor.Key)
+	// OnFocus is called likewise when the user asks for the session's terminal.
+	OnFocus func(monitor.Key)
 
 	mutex   sync.Mutex // guards pending
 	pending map[monitor.Key]state.Notification
@@ -132,8 +135,12 @@ func (n *Notifier) deliver(ctx context.Context, notification state.Notification)
 	if notification.Urgent {
 		hints["urgency"] = dbus.MakeVariant(normalUrgency)
 	}
+	actions := []string{actionOpen, "Open"}
+	if notification.Focusable {
+		actions = append(actions, actionFocus, "Focus terminal")
+	}
 	call := n.conn.Object(next.daemon, objectPath).CallWithContext(ctx, service+".Notify", 0,
-		"Agentik", next.id, "agentik", plain.Line(notification.Summary, 100), body, []string{actionOpen, "Open"}, hints, defaultTimeout)
+		"Agentik", next.id, "agentik", plain.Line(notification.Summary, 100), body, actions, hints, defaultTimeout)
 	if call.Store(&next.id) == nil {
 		n.shown[notification.Session] = next
 	}
@@ -156,7 +163,11 @@ func (n *Notifier) handle(ctx context.Context, signal *dbus.Signal) {
 			delete(n.shown, session)
 		case service + ".ActionInvoked":
 			n.withdraw(ctx, session) // some daemons leave the bubble up
-			n.OnOpen(session)
+			if signal.Body[1] == actionFocus {
+				n.OnFocus(session)
+			} else {
+				n.OnOpen(session)
+			}
 		}
 	}
 }

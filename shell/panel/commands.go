@@ -8,6 +8,7 @@ import (
 
 	"agentik/internal/plain"
 	"agentik/monitor"
+	"agentik/shell/jump"
 	"agentik/shell/state"
 	"agentik/shell/theme"
 )
@@ -32,6 +33,23 @@ func init() {
 			name: "Recent activity", key: "A", icon: theme.IconHistory,
 			offered: func(v *View, s *monitor.Session) bool { return s.Host == "" && len(v.trail) == 1 },
 			run:     func(v *View, s *monitor.Session) { v.open(state.Place{Page: state.PageActivity, Session: s.Key()}) },
+		},
+		{
+			name: "Focus owning terminal", short: "Focus", key: "F", icon: theme.IconFocus,
+			offered: func(_ *View, s *monitor.Session) bool {
+				return s.Host == "" && s.State.Live() && s.Ownership != monitor.Hosted
+			},
+			run: func(v *View, s *monitor.Session) { v.act(state.FocusTerminal{Session: *s}) },
+		},
+		{
+			name: "Open in terminal", key: "R", icon: theme.IconTerminal,
+			offered: func(v *View, s *monitor.Session) bool { return !s.State.Live() && v.canOpen(s) },
+			run:     func(v *View, s *monitor.Session) { v.act(state.OpenTerminal{Session: *s}) },
+		},
+		{
+			name: "Fork in terminal", key: "R", icon: theme.IconTerminal,
+			offered: func(v *View, s *monitor.Session) bool { return s.State.Live() && v.canOpen(s) },
+			run:     func(v *View, s *monitor.Session) { v.act(state.OpenTerminal{Session: *s}) },
 		},
 		{
 			name: "Live tool activity", short: "Tools", key: "T", icon: theme.IconTools,
@@ -65,6 +83,11 @@ func init() {
 
 func taskOf(session *monitor.Session) string {
 	return plain.Text(cmp.Or(session.Task, session.Prompt, session.Title))
+}
+
+// canOpen holds on a session's pages, not on its row: rows are read-only, and this starts an agent.
+func (v *View) canOpen(session *monitor.Session) bool {
+	return v.model.Settings().Chat && len(v.trail) > 1 && jump.CanOpen(session)
 }
 
 func (v *View) pinned(session *monitor.Session) bool {

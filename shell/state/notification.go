@@ -8,11 +8,12 @@ import (
 
 // Notification asks for a session's desktop notification to be shown, or withdrawn.
 type Notification struct {
-	Session  monitor.Key
-	Withdraw bool
-	Urgent   bool
-	Summary  string
-	Body     string // plain text
+	Session   monitor.Key
+	Withdraw  bool
+	Urgent    bool
+	Focusable bool // a terminal here is known to own the session
+	Summary   string
+	Body      string // plain text
 }
 
 func (m *Model) notify(session *monitor.Session, now time.Time) []Notification {
@@ -25,10 +26,11 @@ func (m *Model) notify(session *monitor.Session, now time.Time) []Notification {
 	m.notified[session.Key()] = true
 	name, detail := m.Announcement(session)
 	return []Notification{{
-		Session: session.Key(),
-		Urgent:  session.State == monitor.Blocked,
-		Summary: name + ": " + Status(session),
-		Body:    detail,
+		Session:   session.Key(),
+		Urgent:    session.State == monitor.Blocked,
+		Focusable: session.Ownership.Focusable(),
+		Summary:   name + ": " + Status(session),
+		Body:      detail,
 	}}
 }
 

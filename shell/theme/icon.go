@@ -25,6 +25,7 @@ var (
 	IconCheck    = &Icon{iconVG: icons.NavigationCheck}
 	IconClose    = &Icon{iconVG: icons.NavigationClose}
 	IconCopy     = &Icon{iconVG: icons.ContentContentCopy}
+	IconFocus    = &Icon{iconVG: icons.ActionExitToApp}
 	IconFolded   = &Icon{iconVG: icons.NavigationChevronRight}
 	IconFolder   = &Icon{iconVG: icons.FileFolderOpen}
 	IconHistory  = &Icon{iconVG: icons.ActionHistory}
@@ -32,6 +33,7 @@ var (
 	IconLatest   = &Icon{iconVG: icons.NavigationArrowDownward}
 	IconSearch   = &Icon{iconVG: icons.ActionSearch}
 	IconSettings = &Icon{iconVG: icons.ActionSettings}
+	IconTerminal = &Icon{iconVG: icons.ActionOpenInNew}
 	IconTools    = &Icon{iconVG: icons.ActionList}
 	IconUnfolded = &Icon{iconVG: icons.NavigationExpandMore}
 	IconWarning  = &Icon{iconVG: icons.AlertWarning}
