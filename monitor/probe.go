@@ -106,7 +106,7 @@ func (p *Probe) Holds(pid int, id string) { p.suspects = append(p.suspects, susp
 // Warn reports a fault that leaves the scan's result usable.
 func (p *Probe) Warn(err error) {
 	if p.warning == nil {
-		p.warning = err
+		p.warning = withoutFolder(err)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 const (
 	// catchUpPerScan is how much old history one scan reads, so that it holds up a change for some milliseconds at most.
-	catchUpPerScan = 2 << 20
+	catchUpPerScan = 512 << 10
 	// previewHead and previewTail are the parts of a large journal that its state is first taken from.
 	previewHead = 256 << 10
 	previewTail = 512 << 10
@@ -46,7 +46,7 @@ func (p *Probe) Journal(path string, format Format) *Digest {
 	f := p.journals.get(path, func() *follower { return new(follower) })
 	if file.Exists() && file != f.seen {
 		if err := f.update(p, path, format); err != nil && !absent(err) {
-			p.Warn(withoutFolder(err))
+			p.Warn(err)
 			p.After(retryInterval)
 		} else if f.preview == nil {
 			f.seen = file

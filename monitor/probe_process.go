@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -76,18 +77,15 @@ func (p *Probe) Running(names ...string) []proc.Process {
 			return !slices.ContainsFunc(names, func(name string) bool { return proc.Runs(p.Table, process, name) })
 		})
 		slices.SortFunc(found, func(a, b proc.Process) int {
-			if a.Ticks == b.Ticks {
-				return b.PID - a.PID
-			}
-			return int(int64(b.Ticks - a.Ticks))
+			return cmp.Or(cmp.Compare(b.Ticks, a.Ticks), b.PID-a.PID)
 		})
 		found = slices.Clone(found) // lets the list of all processes go
 		known[names[0]] = found
 	}
 	var living []proc.Process
 	for _, process := range found {
-		if now, alive := p.Process(process.PID); alive {
-			living = append(living, now)
+		if now, alive := p.Process(process.PID); alive && now.Ticks == process.Ticks {
+			living = append(living, process) // as surveyed: a launcher's name changes when it becomes the program
 		}
 	}
 	return living

@@ -76,6 +76,15 @@ func (s source) openSessions(p *monitor.Probe) []openSession {
 	return found
 }
 
+// suspectUnlisted notes the processes that have no pid file: one that is starting, or a version that writes none.
+func suspectUnlisted(p *monitor.Probe, opened []openSession) {
+	for _, process := range p.Running("claude") {
+		if !slices.ContainsFunc(opened, func(open openSession) bool { return open.owner.PID == process.PID }) {
+			p.MayOwn(process.PID, p.Table.Cwd(process.PID))
+		}
+	}
+}
+
 func isFileName(name string) bool { return filepath.IsLocal(name) && !strings.Contains(name, "/") }
 
 // owner proves that the process which wrote a pid file still lives. After kill -9 the file stays.

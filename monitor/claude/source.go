@@ -42,7 +42,11 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	transcripts := monitor.Tree{Root: filepath.Join(s.root, "projects"), Depth: 1, Pattern: "*.jsonl"}
 	var sessions []monitor.Session
 	owned := map[string]bool{}
-	for _, open := range s.openSessions(p) {
+	opened := s.openSessions(p)
+	if p.Target() != "" {
+		suspectUnlisted(p, opened)
+	}
+	for _, open := range opened {
 		p.Holds(open.owner.PID, open.id)
 		if !owned[open.id] {
 			owned[open.id] = true

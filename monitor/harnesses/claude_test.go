@@ -1,6 +1,7 @@
 package harnesses_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -65,6 +66,18 @@ func TestClaudeIsNotRevivedByAReusedPid(t *testing.T) {
 	if s := w.find(w.later(0).Scan(t.Context(), monitor.All), id); s.State != monitor.Failed {
 		t.Errorf("state is %s", s.State)
 	}
+}
+
+func TestClaudeWithoutAPidFileMayOwnItsFoldersSessions(t *testing.T) {
+	w := newTableWorld(t)
+	p, id := w.spawn("claude", "/shop")
+	w.claudeRows(id, claudePrompt, claudeReply("a", 1))
+	key := monitor.Key{Harness: monitor.Claude, ID: id}
+	if err := w.later(0).CheckUnowned(t.Context(), key); !errors.Is(err, monitor.ErrOwned) {
+		t.Errorf("resuming gives %v", err)
+	}
+	w.table.Kill(p.PID)
+	must(t, w.later(0).CheckUnowned(t.Context(), key))
 }
 
 func TestClaudeInASandboxIsFoundByItsStartTime(t *testing.T) {

@@ -115,6 +115,9 @@ func breadcrumbs(p *monitor.Probe, home string, processes []proc.Process) map[st
 
 func scanHome(p *monitor.Probe, home string, s *store, owners map[string]monitor.Owner, untied []proc.Process) ([]monitor.Session, error) {
 	named, since := slices.Sorted(maps.Keys(owners)), p.Since()
+	for id, owner := range owners {
+		p.Holds(owner.PID, id)
+	}
 	if p.Target() != "" {
 		named = append(named, p.Target())
 	}

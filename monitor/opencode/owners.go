@@ -74,11 +74,9 @@ func tieOf(session *stored, instances []*instance, log *runLog) (tie, bool) {
 			return tie{in, monitor.Owner{Process: in.Process, Ownership: monitor.Sole, Evidence: "the command line names it"}}, true
 		}
 	}
-	if worker != nil {
-		return tie{}, false // its process has ended
-	}
 	able := slices.DeleteFunc(slices.Clone(instances), func(in *instance) bool {
-		return in.cwd != session.Cwd || !in.AliveAt(session.LastActivity) && !in.AliveAt(session.Started)
+		isAnotherRun := worker != nil && in.run != nil
+		return isAnotherRun || in.cwd != session.Cwd || !in.AliveAt(session.LastActivity) && !in.AliveAt(session.Started)
 	})
 	if len(able) == 0 {
 		return tie{}, false

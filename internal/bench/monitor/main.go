@@ -27,6 +27,7 @@ const (
 )
 
 const (
+	usual           = 15 // live sessions
 	historyJournals = 20_000
 	historyBytes    = 1 << 30
 	largeJournal    = 200 << 20
@@ -51,8 +52,8 @@ func run(program string, quiet time.Duration) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(home)) }()
 	if program == "" {
-		program = filepath.Join(home, "agentik")
-		build := exec.Command("go", "build", "-trimpath", "-o", program, "./cmd/agentik")
+		program = filepath.Join(home, "bin", "agentik")
+		build := exec.Command("go", "build", "-o", program, "./cmd/agentik")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 		if err := build.Run(); err != nil {
 			return err
@@ -65,12 +66,15 @@ func run(program string, quiet time.Duration) (err error) {
 	defer func() { err = errors.Join(err, b.stage.Close()) }()
 
 	fmt.Printf("Monitor, beside %d old journals of %d MiB in all\n", historyJournals, historyBytes>>20)
-	for _, live := range []int{15, 150} {
+	for _, live := range []int{usual, 10 * usual} {
 		if err := b.crowd(live); err != nil {
 			return err
 		}
 	}
-	return nil
+	for _, agent := range b.agents[usual:] {
+		agent.Kill()
+	}
+	return b.measureLargeJournal()
 }
 
 type bench struct {
@@ -91,11 +95,8 @@ func (b *bench) crowd(live int) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(b.measureQuiet(w), b.measureChanges(w, "a change"), b.measureKills(w))
-	if w.stop(); err != nil || live > 15 {
-		return err
-	}
-	return b.measureLargeJournal()
+	defer w.stop()
+	return errors.Join(b.measureQuiet(w), b.measureChanges(w, "a change"), b.measureKills(w))
 }
 
 func (b *bench) watch(what string) (*watch, error) {
@@ -105,8 +106,12 @@ func (b *bench) watch(what string) (*watch, error) {
 		return nil, err
 	}
 	seen, err := w.await(b.agents[0].ID, monitor.Running)
+	if err != nil {
+		w.stop()
+		return nil, err
+	}
 	report(what, "%s", milliseconds(seen.Sub(began)))
-	return w, err
+	return w, nil
 }
 
 func (b *bench) measureQuiet(w *watch) error {
@@ -181,29 +186,31 @@ func (b *bench) measureKills(w *watch) error {
 
 // measureLargeJournal changes sessions while the monitor is still reading one of them from its start.
 func (b *bench) measureLargeJournal() error {
-	fmt.Printf("\n15 live sessions, one with a journal of %d MiB\n", largeJournal>>20)
+	fmt.Printf("\n%d live sessions, one with a journal of %d MiB\n", usual, largeJournal>>20)
 	large, small := b.agents[0], b.agents[len(demo.Harnesses)]
 	if err := errors.Join(grow(large, largeJournal), grow(small, 1<<20)); err != nil {
+		return err
+	}
+	if err := b.measureTranscripts(large, small); err != nil {
 		return err
 	}
 	w, err := b.watch("start to its state")
 	if err != nil {
 		return err
 	}
-	err = errors.Join(b.measureChanges(w, "a change, from the start"), b.measureChanges(w, "a change, later"))
-	w.stop()
+	defer w.stop()
+	return b.measureChanges(w, "a change, while it is read")
+}
 
+func (b *bench) measureTranscripts(large, small *demo.Agent) error {
 	reader := harnesses.Monitor(b.stage.Options())
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	var largeTime, smallTime time.Duration
-	return errors.Join(err, reader.Run(ctx, func(monitor.Snapshot) {
-		if ctx.Err() == nil {
-			largeTime, smallTime = openTranscript(reader, large), openTranscript(reader, small)
-			report("a transcript's last page", "%s; %s for 1 MiB", milliseconds(largeTime), milliseconds(smallTime))
-			stop()
-		}
-	}))
+	if err := reader.Run(ctx, func(monitor.Snapshot) { stop() }); err != nil {
+		return err
+	}
+	report("its last transcript page", "%s; %s for a journal of 1 MiB", milliseconds(openTranscript(reader, large)), milliseconds(openTranscript(reader, small)))
+	return nil
 }
 
 func openTranscript(reader *monitor.Monitor, agent *demo.Agent) time.Duration {
