@@ -65,7 +65,7 @@ type Block struct {
 	Marker      string // a list item's bullet or number
 	First, Last bool   // of the pieces that make up a paragraph, code block or table
 	Glued       bool   // it continues the line that the block before it ends
-	Language    string
+	Language    string // or another title of a code block
 	Source      string // the whole code block, on its first piece
 }
 
@@ -99,10 +99,18 @@ func Plain(text string) []Block {
 // Code is text shown as a code block. A diff is coloured.
 func Code(text string) []Block { return code(Block{}, text) }
 
+// TitledCode is Code under a title.
+func TitledCode(title, text string) []Block {
+	blocks := Code(text)
+	if len(blocks) > 0 {
+		blocks[0].Language = title
+	}
+	return blocks
+}
+
 func code(shape Block, source string) []Block {
 	shape.Kind = CodeLines
-	source = strings.TrimRight(source, "\r\n")
-	text := plain.Text(source)
+	text := plain.Text(strings.TrimRight(source, "\r\n"))
 	spans := []Span{{Text: text}}
 	if isDiff(shape.Language, text) {
 		spans = diffSpans(text)

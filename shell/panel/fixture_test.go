@@ -74,7 +74,7 @@ func (f *fixture) settle() {
 }
 
 func (f *fixture) open(page state.Page, session string) {
-	f.view.open(state.Place{Page: page, Session: statetest.Key(session)})
+	f.view.Open(state.Place{Page: page, Session: statetest.Key(session)})
 	f.Refresh()
 	f.settle()
 }

@@ -87,6 +87,9 @@ func (v *View) tabs() layout.Widget {
 func (v *View) pageTitle() layout.Widget {
 	th, place := v.Theme, v.Place()
 	title := th.Label(theme.Title, th.Text, place.Page.Title())
+	if page, ok := v.current().screen.(*picker); ok {
+		title = th.Label(theme.Title, th.Text, page.title)
+	}
 	var status layout.Widget
 	if page, ok := v.current().screen.(sessionScreen); ok && page.session() != nil {
 		session := page.session()

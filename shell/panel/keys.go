@@ -112,6 +112,7 @@ func (v *View) turnTab(by int) {
 	}
 	at := slices.Index(state.Tabs, v.Place().Tab) + by + len(state.Tabs)
 	v.Show(state.Place{Tab: state.Tabs[at%len(state.Tabs)]})
+	v.Theme.FocusEditor(nil) // the arrows go on through the tabs; Down enters a composer
 }
 
-func (v *View) showKeys() { v.open(state.Place{Page: state.PageKeys}) }
+func (v *View) showKeys() { v.Open(state.Place{Page: state.PageKeys}) }

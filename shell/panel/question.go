@@ -13,6 +13,9 @@ const suggestionNote = "Copy sends and approves nothing. Paste the answer in the
 // question shows what a blocked session asks. Its choices are suggestions: they can only be copied.
 func (v *View) question(session *monitor.Session) layout.Widget {
 	th, asked := v.Theme, session.Question
+	if len(v.model.RequestsOf(session.Key())) > 0 {
+		asked.Choices = nil // they are real buttons, in the request view
+	}
 	if session.State != monitor.Blocked || asked.Detail == "" && len(asked.Choices) == 0 {
 		return nil
 	}

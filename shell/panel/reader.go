@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"gioui.org/io/event"
 	"gioui.org/layout"
 	"gioui.org/op"
 	"gioui.org/op/clip"
@@ -55,6 +56,9 @@ type reader struct {
 	frame     uint64
 	top       int // where the first visible row starts
 	selection selection
+
+	trailer []layout.Widget // rows after the messages
+	snug    bool            // take no more height than the rows need
 }
 
 func newReader(v *View) *reader {
@@ -115,13 +119,15 @@ func (r *reader) reach() state.Reach {
 
 func (r *reader) layout(gtx layout.Context) layout.Dimensions {
 	r.frame++
-	size := gtx.Constraints.Max
-	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
 	r.updateSelection(gtx)
-	gtx.Constraints.Min = size
-	drawing, _ := theme.Record(gtx, func(gtx layout.Context) layout.Dimensions {
-		return r.list.layout(gtx, r.view.Theme, len(r.rows), r.drawRow)
+	if gtx.Constraints.Min = gtx.Constraints.Max; r.snug {
+		gtx.Constraints.Min.Y = 0
+	}
+	drawing, size := theme.Record(gtx, func(gtx layout.Context) layout.Dimensions {
+		return r.list.layout(gtx, r.view.Theme, len(r.rows)+len(r.trailer), r.drawRow)
 	})
+	defer clip.Rect{Max: size}.Push(gtx.Ops).Pop()
+	event.Op(gtx.Ops, &r.selection)
 	r.top = -r.list.Position.Offset
 	maps.DeleteFunc(r.drawn, func(_ rowKey, drawn *drawnRow) bool { return drawn.frame != r.frame })
 	// A list that follows its end puts a short conversation at the bottom; it reads better at the top.
@@ -134,6 +140,9 @@ func (r *reader) layout(gtx layout.Context) layout.Dimensions {
 }
 
 func (r *reader) drawRow(gtx layout.Context, index int) layout.Dimensions {
+	if index >= len(r.rows) {
+		return layout.Inset{Top: 10, Left: textMargin, Right: textMargin}.Layout(gtx, r.trailer[index-len(r.rows)])
+	}
 	current := r.rows[index]
 	drawn := r.drawn[current.key]
 	if drawn == nil {

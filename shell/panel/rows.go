@@ -41,7 +41,7 @@ func (v *View) named(session *monitor.Session, name string) layout.Widget {
 func (l *sessionList) sessionRow(item state.Item, card theme.Box) layout.Widget {
 	v, th, session := l.view, l.view.Theme, item.Session
 	card.Padding = layout.Inset{Top: 9, Bottom: 9, Left: 12, Right: 12}
-	if l.attention && session.Key() == l.highlight {
+	if l.tab == state.TabAttention && session.Key() == l.highlight {
 		card.Border = th.Status(session)
 	}
 	control := theme.Control{ID: idOf(item), Box: card, OnClick: func() { l.openSession(session) }}
@@ -58,7 +58,7 @@ func (l *sessionList) sessionRow(item state.Item, card theme.Box) layout.Widget 
 			l.firstLine(item),
 			theme.Sized(0, 22, theme.Spread(10, th.Label(theme.Body, lineInk, v.model.Line(session)), end)),
 			l.thirdLine(item),
-			theme.If(l.attention, v.question(session)))
+			theme.If(l.tab == state.TabAttention, v.question(session)))
 		return func(gtx layout.Context) layout.Dimensions {
 			theme.At(gtx, image.Pt(0, gtx.Dp(5)), th.Orb(theme.Orb{Session: session, Size: rowOrb, Faint: v.model.Receded(session)}))
 			return layout.Inset{Left: rowTextAt}.Layout(gtx, text)
@@ -74,7 +74,7 @@ func (l *sessionList) firstLine(item state.Item) layout.Widget {
 		name = cmp.Or(session.Title, name) // the group names the project
 	}
 	var status, intent layout.Widget
-	if v.model.Settings().ShowState || l.attention {
+	if v.model.Settings().ShowState || l.tab == state.TabAttention {
 		ink := th.Status(session)
 		if v.model.Receded(session) && ink == th.Waiting {
 			ink = th.Muted
@@ -92,12 +92,15 @@ func (l *sessionList) firstLine(item state.Item) layout.Widget {
 func (l *sessionList) thirdLine(item state.Item) layout.Widget {
 	v, th, session := l.view, l.view.Theme, item.Session
 	resets := state.Resets(session.Limit.Resets, v.now)
-	if item.Subagents == 0 && resets == "" {
+	requests := v.model.RequestsOf(session.Key())
+	if item.Subagents == 0 && resets == "" && len(requests) == 0 {
 		return nil
 	}
 	toggle := th.TextButton(theme.ID{Name: state.Plural(item.Subagents, "subagent"), Session: session.Key()},
 		theme.Chevron(item.Folded), th.Muted, func() { v.act(state.ToggleSubagents{Session: session.Key()}) })
+	review := th.TextButton(theme.ID{Name: "Review request", Session: session.Key()}, theme.IconFolded, th.Accent, func() { v.review(session) })
 	return theme.Row(8,
+		theme.If(len(requests) > 0, theme.Padded(layout.Inset{Left: -9, Bottom: -4}, review)),
 		theme.If(item.Subagents > 0, theme.Padded(layout.Inset{Left: -9, Bottom: -4}, toggle)),
 		theme.If(resets != "", th.Label(theme.Caption, th.Muted, "The limit "+resets)))
 }

@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"gioui.org/io/event"
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
 	"gioui.org/layout"
@@ -64,7 +63,6 @@ func (s *selection) within(key rowKey) (start, end int) {
 
 func (r *reader) updateSelection(gtx layout.Context) {
 	s := &r.selection
-	event.Op(gtx.Ops, s)
 	presses := pointer.Filter{Target: s, Kinds: pointer.Press | pointer.Drag | pointer.Release | pointer.Cancel}
 	for next, ok := gtx.Event(presses); ok; next, ok = gtx.Event(presses) {
 		if moved, isPointer := next.(pointer.Event); isPointer {

@@ -14,7 +14,7 @@ import (
 // sessionList is the Sessions tab, or the Attention tab.
 type sessionList struct {
 	view      *View
-	attention bool
+	tab       state.Tab
 	highlight monitor.Key
 
 	list     scroller
@@ -30,9 +30,12 @@ func (l *sessionList) refresh() {
 		return
 	}
 	l.revision, l.filter = model.Revision(), filter
-	if l.attention {
+	switch l.tab {
+	case state.TabAttention:
 		l.items = model.AttentionList(l.highlight, filter)
-	} else {
+	case state.TabChat:
+		l.items = model.ChatList()
+	default:
 		l.items = model.SessionList(filter)
 	}
 }
@@ -77,7 +80,7 @@ func (l *sessionList) openSession(session *monitor.Session) {
 	case l.view.model.Settings().Chat && session.State.Live():
 		place.Page = state.PageSession
 	}
-	l.view.open(place)
+	l.view.Open(place)
 }
 
 func (l *sessionList) layout(gtx layout.Context) layout.Dimensions {
@@ -113,7 +116,9 @@ func (l *sessionList) whyEmpty() (title, detail string) {
 		return "Looking for agents…", ""
 	case l.filter != "":
 		return "No session matches", "Escape clears the filter."
-	case l.attention:
+	case l.tab == state.TabChat:
+		return "Start a chat", "The agent asks here before it changes or runs anything."
+	case l.tab == state.TabAttention:
 		return "Nothing needs you", "Blocked and waiting sessions appear here."
 	case model.Settings().AttentionOnly:
 		return "Nothing needs you", "“Needs attention only” is on in Settings."

@@ -35,34 +35,41 @@ func (v *View) Show(place state.Place) {
 	tab := state.Place{Tab: place.Tab, Session: place.Session}
 	v.trail = append(v.trail, stop{tab, v.newTab(tab)})
 	if place.Page != state.PageNone {
-		v.open(place)
+		v.Open(place)
 	}
 }
 
-// open goes to a page, from which Back returns to here.
-func (v *View) open(place state.Place) {
+// Open goes to a page, from which Back returns to here.
+func (v *View) Open(place state.Place) {
 	place.Tab = v.Place().Tab
 	if place != v.Place() {
-		v.trail, v.changed = append(v.trail, stop{place, v.newPage(place)}), v.now
+		v.push(place, v.newPage(place))
 	}
+}
+
+func (v *View) push(place state.Place, page screen) {
+	place.Tab = v.Place().Tab
+	v.trail, v.changed = append(v.trail, stop{place, page}), v.now
 }
 
 func (v *View) back() {
 	if last := len(v.trail) - 1; last > 0 {
 		v.trail[last] = stop{}
 		v.trail, v.changed = v.trail[:last], v.now
-		if list, ok := v.current().screen.(*sessionList); ok {
-			list.refocus()
+		if returned, ok := v.current().screen.(interface{ refocus() }); ok {
+			returned.refocus()
 		}
 	}
 }
 
 func (v *View) newTab(place state.Place) screen {
 	switch place.Tab {
+	case state.TabChat:
+		return newChatTab(v)
 	case state.TabSettings:
 		return newSettingsTab(v)
 	default:
-		return &sessionList{view: v, attention: place.Tab == state.TabAttention, highlight: place.Session}
+		return &sessionList{view: v, tab: place.Tab, highlight: place.Session}
 	}
 }
 
@@ -70,9 +77,13 @@ func (v *View) newPage(place state.Place) screen {
 	switch place.Page {
 	case state.PageKeys:
 		return &keysPage{view: v}
+	case state.PageRequest:
+		return &requestPage{view: v, key: place.Session}
 	case state.PageTools:
 		return newToolsPage(v, place)
 	default:
 		return newTranscriptPage(v, place)
 	}
 }
+
+func (v *View) open(place state.Place) { v.Open(place) }

@@ -16,6 +16,9 @@ type transcriptPage struct {
 	version    uint64
 	opened     bool
 	reader     *reader
+	composer   *composer
+	request    requestView
+	planOpen   bool
 	last       *monitor.Session // so that the header outlives the session's row
 }
 
@@ -31,7 +34,17 @@ func (p *transcriptPage) session() *monitor.Session {
 	return p.last
 }
 
+func (p *transcriptPage) refocus() {
+	if p.composer != nil {
+		p.composer.focus()
+	}
+}
+
 func (p *transcriptPage) move(by step) {
+	if p.request.reader != nil {
+		p.request.reader.list.scroll(by)
+		return
+	}
 	if by == toEnd && p.transcript.HasNewer() {
 		p.transcript.JumpTo(monitor.PageRequest{})
 	}
@@ -41,9 +54,9 @@ func (p *transcriptPage) move(by step) {
 func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
 	v, session := p.view, p.session()
 	// The desktop widget can lie open under windows for hours, so there only opening the page counts.
-	if !p.opened || v.kind != Desktop && v.model.Unseen(p.place.Session) {
+	if session != nil && (!p.opened || v.kind != Desktop && v.model.Unseen(session.Key())) {
 		p.opened = true
-		v.Theme.Later(func() { v.act(state.See{Session: p.place.Session}) })
+		v.Theme.Later(func() { v.act(state.See{Session: session.Key()}) })
 	}
 	if p.version != p.transcript.Version {
 		p.version = p.transcript.Version
@@ -52,7 +65,7 @@ func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
 	p.reader.list.ScrollToEnd = !p.transcript.HasNewer()
 	gtx.Constraints.Min = gtx.Constraints.Max
 	dimensions := theme.Between(v.toolbar(session), p.messages, p.footer(session))(gtx)
-	if load, needed := p.transcript.Need(session, p.reader.reach()); needed {
+	if load, needed := p.transcript.Need(v.model.Stamp(p.place.Session), p.reader.reach()); needed {
 		v.act(load)
 	}
 	return dimensions
@@ -79,19 +92,4 @@ func (p *transcriptPage) messages(gtx layout.Context) layout.Dimensions {
 		layout.SE.Layout(gtx, theme.Padded(theme.Pad(8, 24), th.Pressable(control, th.Icon(theme.IconLatest, 16, th.Text))))
 	}
 	return dimensions
-}
-
-func (p *transcriptPage) footer(session *monitor.Session) layout.Widget {
-	v, th := p.view, p.view.Theme
-	var parts []layout.Widget
-	if err := p.transcript.Err; err != nil && len(p.transcript.Entries) > 0 {
-		parts = append(parts, v.banner(th.Waiting, "The rest cannot be read", err.Error()))
-	}
-	if session != nil && session.State == monitor.Blocked {
-		card := th.CardBox()
-		card.Padding = theme.Pad(9, 12)
-		parts = append(parts, theme.Wide(card.Around(theme.Column(0,
-			th.Label(theme.Strong.Wrapped(3), th.Blocked, v.model.Line(session)), v.question(session)))))
-	}
-	return theme.If(len(parts) > 0, theme.Padded(layout.Inset{Top: 8, Left: theme.Gutter, Right: theme.Gutter}, theme.Column(8, parts...)))
 }

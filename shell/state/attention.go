@@ -89,6 +89,9 @@ func (m *Model) SetInView(keys []monitor.Key, now time.Time) []Notification {
 	return withdrawn
 }
 
+// SetReading names the session whose page is open in the panel. It too raises no attention.
+func (m *Model) SetReading(key monitor.Key) { m.reading = key }
+
 // react raises what a known session's change calls for.
 func (m *Model) react(before, after *monitor.Session, now time.Time) []Notification {
 	key := after.Key()
@@ -98,7 +101,7 @@ func (m *Model) react(before, after *monitor.Session, now time.Time) []Notificat
 	}
 	// The user's own interrupt needs no attention: they are there.
 	news := finished && after.LastTurn != monitor.TurnCancelled
-	inView := slices.Contains(m.inView, key)
+	inView := slices.Contains(m.inView, key) || m.reading == key
 	if finished {
 		m.looks[key] = seen
 	}

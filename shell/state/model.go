@@ -31,8 +31,11 @@ type Model struct {
 
 	looks        map[monitor.Key]look
 	inView       []monitor.Key // the sessions in the window that has the focus
+	reading      monitor.Key   // the session whose page is open in the panel
 	notified     map[monitor.Key]bool
 	lastNotified time.Time
+
+	conversations
 
 	pin       monitor.Key
 	rotation  rotation
@@ -46,11 +49,12 @@ type Model struct {
 // New returns a model that has seen no snapshot yet.
 func New(initial settings.Settings) *Model {
 	return &Model{
-		settings:     initial,
-		looks:        map[monitor.Key]look{},
-		notified:     map[monitor.Key]bool{},
-		foldedGroups: map[GroupID]bool{},
-		openParents:  map[monitor.Key]bool{},
+		settings:      initial,
+		conversations: conversations{Drafts: memoryDrafts{}},
+		looks:         map[monitor.Key]look{},
+		notified:      map[monitor.Key]bool{},
+		foldedGroups:  map[GroupID]bool{},
+		openParents:   map[monitor.Key]bool{},
 	}
 }
 
@@ -108,7 +112,11 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	notifications := m.forgetResolved(now)
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
 		for _, session := range group {
-			if known := before[session.Key()]; known != nil {
+			known := before[session.Key()]
+			if known == nil && len(m.RequestsOf(session.Key())) > 0 {
+				known = &monitor.Session{State: monitor.Running} // a request can bring its own row
+			}
+			if known != nil {
 				notifications = append(notifications, m.react(known, session, now)...)
 			}
 		}
@@ -157,6 +165,9 @@ func (m *Model) rootOf(session *monitor.Session) *monitor.Session {
 
 // Follow returns the session, or if it has left the snapshot what can still be said of the last one seen.
 func (m *Model) Follow(key monitor.Key, last *monitor.Session) *monitor.Session {
+	if held, isChat := m.chats.ChatOf(key); isChat {
+		key = held.Row.Key() // it changes once the agent has named the session
+	}
 	if current := m.sessions[key]; current != nil || last == nil {
 		return current
 	}

@@ -15,11 +15,12 @@ type Tab string
 const (
 	TabSessions  Tab = "sessions"
 	TabAttention Tab = "attention"
+	TabChat      Tab = "chat"
 	TabSettings  Tab = "settings"
 )
 
 // Tabs lists them from left to right.
-var Tabs = []Tab{TabSessions, TabAttention, TabSettings}
+var Tabs = []Tab{TabSessions, TabAttention, TabChat, TabSettings}
 
 // ParseTab reads a tab's name. The empty name is the first tab.
 func ParseTab(name string) (Tab, error) {
@@ -42,6 +43,8 @@ const (
 	PageActivity      // the transcript, read-only
 	PageTools
 	PageKeys
+	PagePicker
+	PageRequest
 )
 
 // Place is where the panel is, or should open.
@@ -59,6 +62,8 @@ func (p Page) Title() string {
 	switch p {
 	case PageTools:
 		return "Live tool activity"
+	case PageRequest:
+		return "Request"
 	case PageKeys:
 		return "Keys"
 	default:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"agentik/chat"
 	"agentik/monitor"
 	"agentik/shell/markdown"
 )
@@ -55,10 +56,13 @@ type Transcript struct {
 	opened  bool
 	reading bool
 	// stamp is the session as it was when its newest messages were last asked for.
-	stamp stamp
+	stamp Stamp
 }
 
-type stamp struct {
+// Stamp changes when a transcript may have.
+type Stamp struct {
+	chat     chat.ChatID
+	version  uint64
 	activity time.Time
 	state    monitor.State
 	tokens   monitor.Tokens
@@ -66,11 +70,16 @@ type stamp struct {
 	reply    string
 }
 
-func stampOf(session *monitor.Session) stamp {
-	if session == nil {
-		return stamp{}
+// Stamp describes a session's transcript as it is now.
+func (m *Model) Stamp(key monitor.Key) Stamp {
+	if held, isChat := m.chats.ChatOf(key); isChat {
+		return Stamp{chat: held.ID, version: held.Version}
 	}
-	return stamp{session.LastActivity, session.State, session.Tokens, len(session.Tools), session.Reply}
+	session := m.sessions[key]
+	if session == nil {
+		return Stamp{}
+	}
+	return Stamp{activity: session.LastActivity, state: session.State, tokens: session.Tokens, tools: len(session.Tools), reply: session.Reply}
 }
 
 // NewTranscript returns a transcript that opens with the given page.
@@ -91,8 +100,10 @@ func (t *Transcript) HasNewer() bool { return t.window.HasNewer }
 type Reach struct{ Oldest, Newest bool }
 
 // Need returns the page to read next, if any. An unchanged session needs none.
-func (t *Transcript) Need(session *monitor.Session, reach Reach) (LoadPage, bool) {
-	current := stampOf(session)
+func (t *Transcript) Need(current Stamp, reach Reach) (LoadPage, bool) {
+	if current.chat != t.stamp.chat && !t.reading {
+		t.JumpTo(t.opening) // a chat's cursors are not the journal's
+	}
 	changed := current != t.stamp
 	var request monitor.PageRequest
 	switch {
@@ -112,7 +123,7 @@ func (t *Transcript) Need(session *monitor.Session, reach Reach) (LoadPage, bool
 }
 
 // Retry forgets a failure, so that the page is asked for again.
-func (t *Transcript) Retry() { t.Err, t.stamp = nil, stamp{} }
+func (t *Transcript) Retry() { t.Err, t.stamp = nil, Stamp{chat: t.stamp.chat} }
 
 // JumpTo reads the transcript afresh from another page.
 func (t *Transcript) JumpTo(opening monitor.PageRequest) {

@@ -13,10 +13,10 @@ import (
 func TestTranscriptHoldsABoundedRunWithNoGaps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		messages := make([]monitor.Message, rapid.IntRange(0, 3*maxEntries).Draw(t, "messages"))
-		watched := session("a", monitor.Running)
+		var watched Stamp
 		transcript := NewTranscript(key("a"), monitor.PageRequest{})
 		read := func(reach Reach, most int) {
-			for load, needed := transcript.Need(&watched, reach); needed; load, needed = transcript.Need(&watched, reach) {
+			for load, needed := transcript.Need(watched, reach); needed; load, needed = transcript.Need(watched, reach) {
 				transcript.Apply(load.Request, Prepare(statetest.Page(messages, load.Request), nil))
 				if most--; most == 0 {
 					return
@@ -25,7 +25,7 @@ func TestTranscriptHoldsABoundedRunWithNoGaps(t *testing.T) {
 		}
 		for range rapid.IntRange(1, 8).Draw(t, "steps") {
 			messages = append(messages, make([]monitor.Message, rapid.IntRange(0, 70).Draw(t, "new"))...)
-			watched.LastActivity = watched.LastActivity.Add(ms)
+			watched.version++
 			up := rapid.Bool().Draw(t, "up")
 			read(Reach{Oldest: up, Newest: !up}, rapid.IntRange(1, 15).Draw(t, "pages"))
 			for i, entry := range transcript.Entries {
@@ -42,23 +42,23 @@ func TestTranscriptHoldsABoundedRunWithNoGaps(t *testing.T) {
 }
 
 func TestTranscriptRereadsARewrittenJournalAndDoesNotRetryByItself(t *testing.T) {
-	watched := session("a", monitor.Running)
+	var watched Stamp
 	transcript := NewTranscript(key("a"), monitor.PageRequest{})
 	answer := func(want monitor.Direction, page monitor.Page, err error) {
 		t.Helper()
-		load, needed := transcript.Need(&watched, Reach{})
+		load, needed := transcript.Need(watched, Reach{})
 		if !needed || load.Request.Direction != want {
 			t.Fatalf("asked for %+v (%v), want direction %v", load.Request, needed, want)
 		}
 		transcript.Apply(load.Request, Prepare(page, err))
 	}
 	answer(monitor.Latest, monitor.Page{}, errors.New("locked"))
-	if _, needed := transcript.Need(&watched, Reach{}); needed {
+	if _, needed := transcript.Need(watched, Reach{}); needed {
 		t.Fatal("retries in a loop")
 	}
 	transcript.Retry()
 	answer(monitor.Latest, monitor.Page{Revision: 1}, nil)
-	watched.Reply = "more"
+	watched.reply = "more"
 	answer(monitor.From, monitor.Page{Revision: 2}, nil)
 	answer(monitor.Latest, monitor.Page{Revision: 2}, nil)
 }

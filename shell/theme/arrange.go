@@ -119,3 +119,16 @@ func Between(top, middle, bottom layout.Widget) layout.Widget {
 		return layout.Flex{Axis: layout.Vertical}.Layout(gtx, append(children, rigid([]layout.Widget{bottom})...)...)
 	}
 }
+
+// Above stacks two widgets, and gives the lower one its height first.
+func Above(gap unit.Dp, upper, lower layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		drawing, size := Record(gtx, loose(lower))
+		gtx.Constraints.Max.Y = max(0, gtx.Constraints.Max.Y-size.Y-gtx.Dp(gap))
+		gtx.Constraints.Min.Y = min(max(0, gtx.Constraints.Min.Y-size.Y-gtx.Dp(gap)), gtx.Constraints.Max.Y)
+		top := upper(gtx).Size.Y + gtx.Dp(gap)
+		defer op.Offset(image.Pt(0, top)).Push(gtx.Ops).Pop()
+		drawing.Add(gtx.Ops)
+		return layout.Dimensions{Size: image.Pt(gtx.Constraints.Max.X, top+size.Y)}
+	}
+}

@@ -122,3 +122,12 @@ func If(shown bool, widget layout.Widget) layout.Widget {
 	}
 	return nil
 }
+
+// Capped gives a widget at most a height.
+func Capped(height unit.Dp, widget layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		gtx.Constraints.Max.Y = min(gtx.Constraints.Max.Y, gtx.Dp(height))
+		gtx.Constraints.Min.Y = min(gtx.Constraints.Min.Y, gtx.Constraints.Max.Y)
+		return widget(gtx)
+	}
+}

@@ -21,6 +21,12 @@ type Icon struct {
 
 // The icons.
 var (
+	IconAttach   = &Icon{iconVG: icons.EditorAttachFile}
+	IconCamera   = &Icon{iconVG: icons.ImagePhotoCamera}
+	IconSend     = &Icon{iconVG: icons.NavigationArrowUpward}
+	IconStar     = &Icon{iconVG: icons.ToggleStar}
+	IconNoStar   = &Icon{iconVG: icons.ToggleStarBorder}
+	IconStop     = &Icon{iconVG: icons.AVStop}
 	IconBack     = &Icon{iconVG: icons.NavigationArrowBack}
 	IconCheck    = &Icon{iconVG: icons.NavigationCheck}
 	IconClose    = &Icon{iconVG: icons.NavigationClose}

@@ -192,3 +192,15 @@ func luminance(c color.NRGBA) float64 {
 	}
 	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
 }
+
+// Remaining is the colour of a gauge that has a fraction left.
+func (p *Palette) Remaining(fraction float32) color.NRGBA {
+	switch {
+	case fraction < 0.10:
+		return p.Blocked
+	case fraction < 0.25:
+		return p.Waiting
+	default:
+		return p.Accent
+	}
+}
