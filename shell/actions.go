@@ -12,15 +12,15 @@ import (
 	"agentik/shell/state"
 )
 
-// act carries out what the user asked for in a view on the named output.
-func (a *app) act(action state.Action, output string) {
+// act carries out what the user asked for in a window.
+func (a *app) act(action state.Action, from *window) {
 	var err error
 	switch action := action.(type) {
 	case state.LoadPage:
 		a.loadPage(action)
 		return // nothing has changed yet
 	case state.ClickPill:
-		err = a.clickPill(output)
+		err = a.clickPill(from.surface.Output())
 	case state.ClosePanel:
 		a.closePanel()
 	case state.Copy:
@@ -35,6 +35,8 @@ func (a *app) act(action state.Action, output string) {
 		err = a.openLink(action.URL)
 	case state.ChangeSetting:
 		a.changeSetting(action.Change)
+	case state.ChatAction:
+		err = a.actInChat(action, from)
 	default:
 		a.notifier.Send(a.model.Apply(action, time.Now()))
 	}

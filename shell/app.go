@@ -23,14 +23,14 @@ import (
 
 // Options says what to show and where things are.
 type Options struct {
-	Pill, Desktop bool
-	SettingsPath  string
-	StateDir      string
-	RuntimeDir    string
-	NewMonitor    func(settings.Settings) *monitor.Monitor
-	Hosts         *remote.Hosts // Run configures and closes it
-	Windows       focus.Desktop
-	Messages      io.Writer
+	Pill, Desktop  bool
+	SettingsPath   string
+	StateDir       string
+	RuntimeDir     string
+	MonitorOptions func(settings.Settings) monitor.Options
+	Hosts          *remote.Hosts // Run configures and closes it
+	Windows        focus.Desktop
+	Messages       io.Writer
 }
 
 type app struct {
@@ -47,6 +47,7 @@ type app struct {
 	appearance appearance
 	windows    windows
 	terminals  terminals
+	chats      chats
 	memory     memory
 }
 
@@ -97,6 +98,7 @@ func (a *app) start(server *control.Server) {
 		a.display.Post(func() { a.focusNotified(session) })
 	}
 	a.registerCalls(server)
+	a.startChats(server)
 	a.placeSurfaces()
 	// The first frame waits for none of this.
 	a.display.Sync(func() {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentik/monitor"
+	"agentik/monitor/harnesses"
 	"agentik/shell/state"
 	"agentik/shell/watch"
 )
@@ -23,7 +24,7 @@ func (a *app) watchSessions() {
 	if a.sessions.stopMonitor != nil {
 		a.sessions.stopMonitor()
 	}
-	watching := a.NewMonitor(*a.model.Settings())
+	watching := harnesses.Monitor(a.MonitorOptions(*a.model.Settings()))
 	a.sessions.monitor = watching
 	a.sessions.stopMonitor = a.spawn(func(ctx context.Context) {
 		sources := watch.Sources{Monitor: watching, Hosts: a.Hosts, Desktop: a.Windows, OnView: func(view watch.View) {
@@ -43,7 +44,10 @@ func (a *app) watchSessions() {
 
 // observe gives the model, and every watcher on the socket, the sessions as they now are.
 func (a *app) observe() {
-	snapshot := a.sessions.local
+	a.model.SetChats(a.chats.engine.State())
+	a.model.SetRequests(a.chats.inbox.Pending())
+	a.model.SetReading(a.windows.reading())
+	snapshot := a.model.Chats().Merge(a.sessions.local)
 	if !a.model.Loaded() {
 		a.releaseMemorySoon() // the first scan reads much that is not kept
 	}
@@ -53,9 +57,16 @@ func (a *app) observe() {
 }
 
 func (a *app) loadPage(load state.LoadPage) {
-	source, session := a.sessions.monitor, load.Transcript.Session
+	journals, session := a.sessions.monitor, load.Transcript.Session
+	held, isChat := a.model.Chats().ChatOf(session)
+	read := func(ctx context.Context) (monitor.Page, error) {
+		if isChat {
+			return a.chats.engine.Transcript(ctx, held.ID, load.Request)
+		}
+		return journals.Transcript(ctx, session, load.Request)
+	}
 	a.spawn(func(ctx context.Context) {
-		loaded := state.Prepare(source.Transcript(ctx, session, load.Request))
+		loaded := state.Prepare(read(ctx))
 		a.display.Post(func() {
 			load.Transcript.Apply(load.Request, loaded)
 			a.redrawPanels()

@@ -81,7 +81,7 @@ func (a *app) jump(ctx context.Context, request jump.Request) (jump.Result, erro
 			a.terminals.round.Visit(a.model, key)
 		}
 		if err == nil {
-			a.act(state.See{Session: result.Tried[len(result.Tried)-1]}, "")
+			a.act(state.See{Session: result.Tried[len(result.Tried)-1]}, nil)
 		}
 	})
 	return result, errors.Join(err, waitErr)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentik/internal/settings"
+	"agentik/monitor"
 	"agentik/shell/panel"
 	"agentik/shell/pill"
 	"agentik/shell/state"
@@ -56,6 +57,14 @@ func (w *windows) panelViews() iter.Seq[*panel.View] {
 			}
 		}
 	}
+}
+
+// reading is the session whose page the panel is open on, if any.
+func (w *windows) reading() monitor.Key {
+	if w.panel == nil || w.panel.panel.Place().Page == state.PageNone {
+		return monitor.Key{}
+	}
+	return w.panel.panel.Place().Session
 }
 
 func (a *app) redraw() {
@@ -162,7 +171,7 @@ func (a *app) openDesktop(output string) *window {
 // actor carries out a window's actions once its frame is over, since one may close it.
 func (a *app) actor(from *window) func(state.Action) {
 	return func(action state.Action) {
-		a.display.Post(func() { a.act(action, from.surface.Output()) })
+		a.display.Post(func() { a.act(action, from) })
 	}
 }
 
@@ -196,15 +205,19 @@ func (a *app) openPanel(place state.Place, clicked string) error {
 		outputs[0] = ""
 	}
 	kind := panel.Standing
-	placement := panelPlacement(chosen, a.Pill)
-	if placement.Anchor&surface.Top != 0 {
+	if panelPlacement(chosen, a.Pill).Anchor&surface.Top != 0 {
 		kind = panel.Hanging
 	}
 	opened := &window{}
 	opened.panel = panel.New(a.model, a.appearance.look, kind, place, a.actor(opened))
 	opened.theme = opened.panel.Theme
+	a.mapPanel(opened, outputs[0])
+	return nil
+}
+
+func (a *app) mapPanel(opened *window, output string) {
 	opened.surface = a.display.Open(surface.Config{
-		Namespace: "agentik-panel", Output: outputs[0], Modal: true, Placement: placement,
+		Namespace: "agentik-panel", Output: output, Modal: true, Placement: panelPlacement(a.model.Settings(), a.Pill),
 		OnDismiss: a.closePanel,
 		OnClosed: func(err error) {
 			a.logUnlessUnplugged(err)
@@ -213,7 +226,6 @@ func (a *app) openPanel(place state.Place, clicked string) error {
 	}, opened.panel)
 	a.windows.panel = opened
 	a.favourFrames()
-	return nil
 }
 
 func (a *app) closePanel() {

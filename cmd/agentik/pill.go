@@ -24,7 +24,7 @@ func (s *surfaces) run(command *cobra.Command, _ []string) error {
 	err := shell.Run(command.Context(), shell.Options{
 		Pill: !s.noPill, Desktop: s.desktop,
 		SettingsPath: paths.Config(), StateDir: paths.State(), RuntimeDir: paths.Runtime(),
-		NewMonitor: newMonitor, Hosts: newHosts(), Windows: thisDesktop(), Messages: command.ErrOrStderr(),
+		MonitorOptions: monitorOptions, Hosts: newHosts(), Windows: thisDesktop(), Messages: command.ErrOrStderr(),
 	})
 	if errors.Is(err, control.ErrAlreadyRunning) {
 		fmt.Fprintln(command.ErrOrStderr(), "Agentik is already running.")

@@ -32,7 +32,7 @@ func init() {
 		{
 			name: "Recent activity", key: "A", icon: theme.IconHistory,
 			offered: func(v *View, s *monitor.Session) bool { return s.Host == "" && len(v.trail) == 1 },
-			run:     func(v *View, s *monitor.Session) { v.open(state.Place{Page: state.PageActivity, Session: s.Key()}) },
+			run:     func(v *View, s *monitor.Session) { v.Open(state.Place{Page: state.PageActivity, Session: s.Key()}) },
 		},
 		{
 			name: "Focus owning terminal", short: "Focus", key: "F", icon: theme.IconFocus,
@@ -56,7 +56,7 @@ func init() {
 			offered: func(v *View, s *monitor.Session) bool {
 				return v.Place().Page != state.PageTools && v.model.Session(s.Key()) != nil
 			},
-			run: func(v *View, s *monitor.Session) { v.open(state.Place{Page: state.PageTools, Session: s.Key()}) },
+			run: func(v *View, s *monitor.Session) { v.Open(state.Place{Page: state.PageTools, Session: s.Key()}) },
 		},
 		{
 			name: "Copy task", key: "C", icon: theme.IconCopy,

@@ -206,3 +206,12 @@ func (p *requestPage) layout(gtx layout.Context) layout.Dimensions {
 	}
 	return layout.Inset{Top: 4, Bottom: 8}.Layout(gtx, p.request.widget(p.view, pending))
 }
+
+// Answered tells the view that an answer was taken. That says nothing of what then became of the command.
+func (v *View) Answered() {
+	v.toast = toast{text: "Answer passed on"}
+	if page, ok := v.current().screen.(*requestPage); ok && len(v.model.RequestsOf(page.key)) == 0 {
+		v.back()
+	}
+	v.Refocus()
+}

@@ -56,9 +56,14 @@ func (v *View) back() {
 	if last := len(v.trail) - 1; last > 0 {
 		v.trail[last] = stop{}
 		v.trail, v.changed = v.trail[:last], v.now
-		if returned, ok := v.current().screen.(interface{ refocus() }); ok {
-			returned.refocus()
-		}
+		v.Refocus()
+	}
+}
+
+// Refocus returns the keyboard to where it was on the current screen.
+func (v *View) Refocus() {
+	if returned, ok := v.current().screen.(interface{ refocus() }); ok {
+		returned.refocus()
 	}
 }
 
@@ -85,5 +90,3 @@ func (v *View) newPage(place state.Place) screen {
 		return newTranscriptPage(v, place)
 	}
 }
-
-func (v *View) open(place state.Place) { v.Open(place) }
