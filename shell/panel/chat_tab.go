@@ -19,8 +19,15 @@ type chatTab struct {
 }
 
 func newChatTab(v *View) *chatTab {
-	v.Theme.Later(func() { v.act(state.PrepareChat{}) })
+	v.prepareChat()
 	return &chatTab{&sessionList{view: v, tab: state.TabChat}, newComposer(v)}
+}
+
+// prepareChat has the harnesses looked for, now that it matters which can chat, continue or fork.
+func (v *View) prepareChat() {
+	if v.model.Settings().Chat {
+		v.Theme.Later(func() { v.act(state.PrepareChat{}) })
+	}
 }
 
 func (t *chatTab) refocus() { t.composer.focus() }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"agentik/chat"
 	"agentik/internal/settings"
 	"agentik/monitor"
 	"agentik/shell/canvas/canvastest"
@@ -46,6 +47,7 @@ func show(t *testing.T, tab state.Tab, snapshot monitor.Snapshot, edits ...func(
 		edit(&chosen)
 	}
 	f := &fixture{t: t, model: state.New(chosen)}
+	f.model.SetChats(chat.State{Enabled: chosen.Chat, Harnesses: harnesses()})
 	f.model.Observe(snapshot, canvastest.Start)
 	palette := theme.NewPalette(theme.Seed{Dark: chosen.Theme.Mode != settings.ModeLight, HighContrast: f.model.HighContrast()})
 	f.view = New(f.model, theme.Look{Palette: palette, OrbSpeed: f.model.OrbSpeed()}, Hanging, state.Place{Tab: tab}, f.act)

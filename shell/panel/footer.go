@@ -46,7 +46,7 @@ func (p *transcriptPage) asked(session *monitor.Session) layout.Widget {
 	v, th := p.view, p.view.Theme
 	requests := v.model.RequestsOf(session.Key())
 	if len(requests) > 0 && p.place.Page == state.PageSession {
-		card := theme.Box{Fill: th.Panel, Border: th.Blocked, Radius: 12, Padding: layout.Inset{Top: 10, Bottom: 12, Left: -8, Right: -8}}
+		card := theme.Box{Fill: th.Panel, Border: th.Blocked, Radius: 12, Padding: layout.Inset{Top: 10, Bottom: 12}}
 		return theme.Capped(maxRequestHeight, card.Around(p.request.widget(v, requests)))
 	}
 	p.request = requestView{}

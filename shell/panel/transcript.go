@@ -23,6 +23,7 @@ type transcriptPage struct {
 }
 
 func newTranscriptPage(v *View, place state.Place) *transcriptPage {
+	v.prepareChat()
 	return &transcriptPage{
 		view: v, place: place, reader: newReader(v),
 		transcript: state.NewTranscript(place.Session, monitor.PageRequest{}),
