@@ -1,94 +1,223 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"sync"
+	"time"
 
 	"agentik/chat/inbox"
-	"agentik/internal/control"
+	"agentik/internal/loginenv"
 	"agentik/internal/settings"
 	"agentik/monitor"
 )
+
+// MaxChats is how many chats an engine holds. The oldest whose agent has ended makes room.
+const MaxChats = 32
 
 var (
 	// ErrDisabled means that the settings switch chat off.
 	ErrDisabled = errors.New("chat is off in the settings")
 	// ErrNoChat means that the chat was closed, or never was.
-	ErrNoChat  = errors.New("no such chat")
-	errUnbuilt = errors.New("the chat engine is not built yet")
+	ErrNoChat = errors.New("no such chat")
 )
-
-// NewChatDraft is the key of the draft in the form for a new chat.
-var NewChatDraft = monitor.Key{}
 
 // Options is what stays the same for an engine's life.
 type Options struct {
 	Dir string      // private folder for drafts, locks and logs: "chat" under the state folder
 	Ask inbox.Asker // puts an agent's request to the user: Inbox.Ask
+
+	NoDrafts     bool                // leave the drafts on disk to the running pill
+	Env          func() loginenv.Env // what agents get; nil means the login shell's
+	StartTimeout time.Duration       // for each step of a launch; zero means 30 seconds
+	CancelGrace  time.Duration       // before an agent that ignores Cancel is ended; zero means 5 seconds
+	IdleAfter    time.Duration       // before an unused agent is ended; zero means 10 minutes
 }
 
 // Engine owns the chats. Its methods are safe for concurrent use and never wait for an agent.
 // It reads nothing and starts nothing until it is used.
-type Engine struct{ changed chan struct{} }
+type Engine struct {
+	options Options
+	changed chan struct{}
+	unsaved chan struct{}
+	life    context.Context
+	end     context.CancelFunc
+	workers sync.WaitGroup
+
+	mu       sync.Mutex // guards the rest, and every conversation
+	config   config
+	chats    []*conversation
+	guests   map[ChatID]*row
+	store    store
+	missing  map[monitor.Harness]error // nil until Prepare has looked
+	prepared bool
+	state    *State // nil after a change
+}
+
+type config struct {
+	enabled  bool
+	tables   map[string]settings.Harness
+	watching monitor.Options
+	excluded monitor.Exclusions
+}
 
 // New returns an engine. Configure it before use.
-func New(Options) *Engine { return &Engine{} }
+func New(options Options) *Engine {
+	options.StartTimeout = cmp.Or(options.StartTimeout, 30*time.Second)
+	options.CancelGrace = cmp.Or(options.CancelGrace, 5*time.Second)
+	options.IdleAfter = cmp.Or(options.IdleAfter, 10*time.Minute)
+	if options.Env == nil {
+		options.Env = loginenv.Get
+	}
+	e := &Engine{options: options, changed: make(chan struct{}, 1), unsaved: make(chan struct{}, 1)}
+	e.life, e.end = context.WithCancel(context.Background())
+	e.guests = map[ChatID]*row{}
+	return e
+}
 
-// Run waits for ctx to end, then ends every agent and saves the drafts.
-func (e *Engine) Run(ctx context.Context) error { <-ctx.Done(); return nil }
+// Run saves what changes until ctx ends. Then it ends every agent, and saves once more.
+func (e *Engine) Run(ctx context.Context) error {
+	const saveDelay = 500 * time.Millisecond
+	var due <-chan time.Time
+	for {
+		select {
+		case <-e.unsaved:
+			if due == nil {
+				due = time.After(saveDelay)
+			}
+		case <-due:
+			due = nil
+			_ = e.save() // State.Warning shows it
+		case <-ctx.Done():
+			e.mu.Lock()
+			e.end()
+			e.mu.Unlock()
+			_ = e.save() // before the wait, in case Agentik is killed during it
+			e.workers.Wait()
+			return e.save()
+		}
+	}
+}
 
-// Configure applies the settings, at the start and at every change. watching is what the monitor is given.
-func (e *Engine) Configure(config settings.Settings, watching monitor.Options) {}
-
-// Register lets `agentik chat` show its turn among this engine's rows.
-func (e *Engine) Register(server *control.Server) {}
+// Configure applies the settings, at the start and at every change. watching is what the monitor
+// is given. A chat in a project that is now excluded is closed.
+func (e *Engine) Configure(given settings.Settings, watching monitor.Options) {
+	defer e.change()()
+	e.config = config{given.Chat, given.Harness, watching, monitor.Exclude(given.ExcludedProjects, watching.Home)}
+	for _, c := range slices.Clone(e.chats) {
+		if e.config.excluded.Covers(c.cwd) {
+			e.remove(c)
+		}
+	}
+	if e.prepared {
+		e.prepare()
+	}
+}
 
 // Changed has one receiver, and yields a value after State or a transcript has changed once or more.
 func (e *Engine) Changed() <-chan struct{} { return e.changed }
 
-// State returns the present state. It is cheap.
-func (e *Engine) State() State { return State{} }
-
-// Prepare looks for harnesses and recent folders in the background. Call it when the panel opens.
-func (e *Engine) Prepare() {}
-
-// Start begins a chat. An error means that nothing began; later faults show as the chat's Failure,
-// with the message back in its draft. Resuming a session that a chat holds returns that chat.
-// Like Send, it clears the draft that the message came from.
-func (e *Engine) Start(start Start) (ChatID, error) { return "", errUnbuilt }
-
-// Send prompts the agent, or queues the message while a turn runs. It clears the chat's draft.
-func (e *Engine) Send(id ChatID, message Message) error { return errUnbuilt }
-
-// TakeBack removes the last queued message and returns it.
-func (e *Engine) TakeBack(id ChatID) (Message, bool) { return Message{}, false }
-
-// Cancel stops the turn, withdraws its requests and moves the queue back into the draft.
-func (e *Engine) Cancel(id ChatID) {}
-
-// SetModel chooses the model, from the next turn on if one runs.
-func (e *Engine) SetModel(id ChatID, model string) error { return errUnbuilt }
-
-// SetEffort chooses the reasoning effort, as SetModel does the model.
-func (e *Engine) SetEffort(id ChatID, effort string) error { return errUnbuilt }
-
-// Close cancels a chat, ends its agent and forgets it. Its session and draft stay.
-func (e *Engine) Close(id ChatID) {}
-
-// Transcript reads a page of a chat as Monitor.Transcript does. Only pages of the history from
-// before the chat began touch the disk. Page.Next lies before a message that is still streaming.
-func (e *Engine) Transcript(ctx context.Context, id ChatID, request monitor.PageRequest) (monitor.Page, error) {
-	return monitor.Page{}, errUnbuilt
+// change locks the engine, and returns what announces the change and unlocks it.
+func (e *Engine) change() (done func()) {
+	e.mu.Lock()
+	return e.announce
 }
 
-// Draft returns what is written but not sent, for a session or for NewChatDraft.
-func (e *Engine) Draft(key monitor.Key) Message { return Message{} }
+func (e *Engine) announce() {
+	e.state = nil
+	e.mu.Unlock()
+	signal(e.changed)
+}
 
-// SetDraft keeps a draft. It is cheap enough for every keystroke.
-func (e *Engine) SetDraft(key monitor.Key, draft Message) {}
+func signal(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
 
-// SetPreferences keeps the defaults and favourites of a harness.
-func (e *Engine) SetPreferences(harness monitor.Harness, preferences Preferences) {}
+// State returns the present state. It is cheap.
+func (e *Engine) State() State {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.state == nil {
+		e.state = e.snapshot()
+	}
+	return *e.state
+}
 
-// NewScreenshotPath returns an unused path for a PNG file in a private folder that exists.
-func (e *Engine) NewScreenshotPath() (string, error) { return "", errUnbuilt }
+func (e *Engine) snapshot() *State {
+	known := e.store.known
+	state := &State{
+		Enabled:      e.config.enabled,
+		RecentDirs:   slices.DeleteFunc(slices.Clone(known.RecentDirs), e.config.excluded.Covers),
+		LastHarness:  known.LastHarness,
+		DraftVersion: e.store.draftVersion,
+		Warning:      e.store.warning,
+		ownSessions:  known.Sessions,
+	}
+	for _, c := range e.chats {
+		chat := c.snapshot()
+		state.Chats = append(state.Chats, chat)
+		if !c.faded {
+			state.rows = append(state.rows, row{Session: chat.Row, Agent: c.processes})
+		}
+	}
+	state.rows = append(state.rows, e.guestRows(state.rows)...)
+	if e.missing != nil {
+		state.Harnesses = []Harness{}
+		for _, name := range harnessNames(e.config.tables) {
+			state.Harnesses = append(state.Harnesses, e.describe(name))
+		}
+	}
+	return state
+}
+
+// Prepare looks for harnesses and recent folders in the background. Call it when the panel opens.
+func (e *Engine) Prepare() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.prepared = true
+	e.prepare()
+}
+
+func (e *Engine) prepare() {
+	if e.life.Err() != nil {
+		return
+	}
+	e.workers.Go(func() {
+		env := e.options.Env()
+		defer e.change()()
+		e.load()
+		e.missing = map[monitor.Harness]error{}
+		for _, name := range harnessNames(e.config.tables) {
+			_, e.missing[name] = findCommand(name, e.config.tables[string(name)], env)
+		}
+	})
+}
+
+func (e *Engine) describe(name monitor.Harness) Harness {
+	record, known := e.store.known.Harnesses[name], profileOf(name)
+	missing, looked := e.missing[name]
+	harness := Harness{
+		Name: name, Installed: looked && missing == nil,
+		CanResume: known.command != nil, CanFork: known.forks,
+		Models: record.Models, Efforts: record.Efforts, Preferences: record.Preferences,
+	}
+	if missing != nil {
+		harness.Hint = missing.Error()
+	}
+	if record.HasRun {
+		harness.CanResume, harness.CanFork = record.Resumes, record.Forks
+	}
+	return harness
+}
+
+func (e *Engine) find(id ChatID) *conversation {
+	if i := slices.IndexFunc(e.chats, func(c *conversation) bool { return c.id == id }); i >= 0 {
+		return e.chats[i]
+	}
+	return nil
+}

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"crypto/rand"
+	"path/filepath"
 	"slices"
 
 	"agentik/monitor"
@@ -19,13 +20,18 @@ type profile struct {
 	forks           bool
 
 	// askingModes never approve by themselves. The first is set unless another of them is on.
-	askingModes []string
-	environment func() []string
+	askingModes     []string
+	startsApproving bool     // so a mode is set even if it reports none
+	askingArgs      []string // added to any command
+	environment     func() []string
+
+	// listModels and seesImages are for a harness that drops an image for a text-only model.
+	listModels []string
+	seesImages func(list, model string) (sees, listed bool)
 
 	ownSessionsOnly    bool // it restores only sessions that began over ACP
 	loadsAnything      bool // it answers with success for a session that it could not restore
 	hidesFailures      bool // a provider's error ends the turn as if all were well
-	dropsImages        bool // an image for a text-only model vanishes
 	namelessResources  bool // embedded files reach the model without their name
 	subagentsCannotAsk bool
 }
@@ -38,6 +44,7 @@ var profiles = []profile{
 		programVariable: "CLAUDE_ACP_BIN",
 		homeVariable:    "CLAUDE_CONFIG_DIR",
 		install:         "npm install -g @agentclientprotocol/claude-agent-acp (needs Node 22)",
+		startsApproving: true,
 		forks:           true,
 		askingModes:     []string{"default", "plan"},
 	},
@@ -48,6 +55,7 @@ var profiles = []profile{
 		programVariable: "CODEX_ACP_BIN",
 		homeVariable:    "CODEX_HOME",
 		install:         "npm install -g @agentclientprotocol/codex-acp",
+		startsApproving: true,
 		forks:           true,
 		askingModes:     []string{"workspace-write", "read-only"},
 		environment:     func() []string { return []string{"INITIAL_AGENT_MODE=workspace-write"} },
@@ -58,8 +66,10 @@ var profiles = []profile{
 		programVariable:   "OMP_BIN",
 		install:           "bun install -g @oh-my-pi/pi-coding-agent",
 		forks:             true,
+		askingArgs:        []string{"--approval-mode", "always-ask"},
 		hidesFailures:     true,
-		dropsImages:       true,
+		listModels:        []string{"models", "--json"},
+		seesImages:        ompSeesImages,
 		namelessResources: true,
 	},
 	{
@@ -83,6 +93,8 @@ var profiles = []profile{
 				"OPENCODE_ENABLE_QUESTION_TOOL=0",
 			}
 		},
+		listModels:         []string{"models", "--verbose"},
+		seesImages:         openCodeSeesImages,
 		subagentsCannotAsk: true,
 	},
 	{
@@ -109,6 +121,19 @@ var profiles = []profile{
 func profileOf(name monitor.Harness) profile {
 	if i := slices.IndexFunc(profiles, func(p profile) bool { return p.harness == name }); i >= 0 {
 		return profiles[i]
+	}
+	return profile{harness: name}
+}
+
+// profileFor also knows a harness that the user runs under a name of their own.
+func profileFor(name monitor.Harness, argv []string) profile {
+	if named := profileOf(name); named.command != nil {
+		return named
+	}
+	for _, known := range profiles {
+		if slices.ContainsFunc(argv, func(arg string) bool { return filepath.Base(arg) == known.command[0] }) {
+			return known
+		}
 	}
 	return profile{harness: name}
 }

@@ -19,8 +19,8 @@ type State struct {
 	DraftVersion uint64
 	Warning      string // why drafts and preferences are not being kept
 
-	rows   []row
-	ownIDs map[monitor.Key]bool // sessions that began as chats
+	rows        []row
+	ownSessions []ownSession
 }
 
 // row is a chat's entry in the session list, in this process or another.
@@ -156,7 +156,7 @@ func (s State) Access(session monitor.Session) Access {
 		access.Why = harness.Hint
 	case session.Cwd == "":
 		access.Why = "The session does not record its folder."
-	case profileOf(session.Harness).ownSessionsOnly && !s.ownIDs[key]:
+	case profileOf(session.Harness).ownSessionsOnly && !beganAsChat(s.ownSessions, key):
 		access.Why = name + " continues a terminal's session only in a terminal."
 	case session.State.Live():
 		access.Fork, access.Why = harness.CanFork, s.owner(session)

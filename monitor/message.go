@@ -30,6 +30,8 @@ type Message struct {
 	Text string // Markdown for the assistant; empty for a tool
 	Time time.Time
 	Tool ToolOp // for RoleTool
+	// Continues means that Text goes on from the message before, which grew too long.
+	Continues bool
 }
 
 // Direction says which side of a cursor a page lies on.

@@ -1,0 +1,179 @@
+// Package acp runs one agent as a subprocess and speaks protocol 1 of the Agent Client Protocol with it.
+// Whatever the agent does, each call ends with a result or with an error that names the cause.
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+
+	"agentik/chat/inbox"
+	"agentik/internal/plain"
+)
+
+// Client is what an agent reports to.
+type Client interface {
+	// Update is called in order, and the agent waits for it. An error ends the connection.
+	Update(Update) error
+	// Ask puts a request to the user. Any error is sent as a cancellation.
+	Ask(ctx context.Context, request inbox.Request, outlivesTurn bool) (inbox.Answer, error)
+	// Notice tells the user of something that the agent did wrong, and that was passed over.
+	Notice(text string)
+}
+
+// Agent is a running agent. Its methods are safe for concurrent use.
+type Agent struct {
+	process *process
+	client  Client
+	log     io.Writer
+	conn    *sdk.Connection
+	tools   toolCalls
+
+	session  atomic.Pointer[string] // nil until the session is named
+	requests atomic.Int64           // received since the last prompt
+	noise    atomic.Pointer[string] // the latest line that was no message
+	calls    callCount
+
+	done  chan struct{}
+	cause error // set before done is closed
+	stop  sync.Once
+}
+
+// Launch starts an agent. log gets its standard error and what goes wrong, never the conversation.
+func Launch(command Command, client Client, log io.Writer) (*Agent, error) {
+	started, err := start(command, log)
+	if err != nil {
+		return nil, err
+	}
+	a := &Agent{process: started, client: client, log: log, done: make(chan struct{})}
+	a.calls.returned = make(chan struct{}, 1)
+	fromAgent, toSDK := io.Pipe()
+	a.conn = sdk.NewConnection(a.serve, started.input, fromAgent)
+	a.conn.SetLogger(slog.New(slog.DiscardHandler))
+	go func() {
+		a.cause = a.read(toSDK)
+		fmt.Fprintln(log, "connection ended:", a.cause)
+		a.calls.settle()
+		close(a.done)
+		toSDK.Close()
+	}()
+	return a, nil
+}
+
+// Done is closed when the connection has ended. Stop must still be called.
+func (a *Agent) Done() <-chan struct{} { return a.done }
+
+// Stop ends the agent and all that it started, gently at first, and waits for that.
+func (a *Agent) Stop() {
+	a.stop.Do(a.process.end)
+	<-a.done
+}
+
+// Processes lists the agent's own process, then those below it.
+func (a *Agent) Processes() []int { return a.process.tree() }
+
+// LastWords is the latest thing that the agent printed outside the protocol, as the end of a sentence.
+func (a *Agent) LastWords() string {
+	words := a.process.errors.last()
+	if noise := a.noise.Load(); noise != nil {
+		words = strings.TrimSpace(*noise + " " + words)
+	}
+	if words == "" {
+		return ""
+	}
+	return ". It printed: " + words
+}
+
+// Error is an agent's own refusal of a call.
+type Error struct {
+	Code    int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// NeedsLogin reports whether the agent asks to be authenticated.
+func (e *Error) NeedsLogin() bool { return e.Code == -32000 }
+
+// Unknown reports whether the agent lacks the method.
+func (e *Error) Unknown() bool { return e.Code == -32601 }
+
+func (a *Agent) call(ctx context.Context, method string, params any) (gjson.Result, error) {
+	fmt.Fprintln(a.log, "call", method)
+	// An agent that does not read would hold the write for ever.
+	defer context.AfterFunc(ctx, a.process.input.abandon)()
+	result, err := sdk.SendRequest[json.RawMessage](a.conn, ctx, method, params)
+	a.calls.finish()
+	refusal, refused := errors.AsType[*sdk.RequestError](err)
+	switch {
+	case err == nil:
+		return gjson.ParseBytes(result), nil
+	case ctx.Err() != nil:
+		return gjson.Result{}, context.Cause(ctx)
+	case a.process.input.broken.Load():
+		select {
+		case <-a.done:
+		case <-time.After(2 * exitWait):
+			return gjson.Result{}, errors.New("closed its input")
+		}
+	}
+	select {
+	case <-a.done:
+		return gjson.Result{}, a.cause
+	default:
+	}
+	if refused {
+		err = describe(refusal)
+	}
+	fmt.Fprintln(a.log, method, "failed:", err)
+	return gjson.Result{}, err
+}
+
+func describe(refusal *sdk.RequestError) *Error {
+	data := gjson.ParseBytes(refusal.Data)
+	message := strings.TrimPrefix(refusal.Message, "Internal error: ")
+	details := cmp.Or(data.Get("details").String(), data.Get("message").String(), data.Str)
+	switch {
+	case details != "" && message == "Internal error":
+		message = details
+	case !strings.Contains(message, details) && len(details) < 200:
+		message += ": " + details
+	}
+	return &Error{refusal.Code, cmp.Or(plain.Line(message, 600), fmt.Sprint("error ", refusal.Code))}
+}
+
+// callCount holds back the end of the stream until each response has reached its caller.
+// The SDK would otherwise lose, at random, a response that the end follows at once.
+type callCount struct {
+	unclaimed atomic.Int64
+	returned  chan struct{}
+}
+
+func (c *callCount) finish() {
+	c.unclaimed.Add(-1)
+	select {
+	case c.returned <- struct{}{}:
+	default:
+	}
+}
+
+func (c *callCount) settle() {
+	for timeout := time.After(exitWait); c.unclaimed.Load() > 0; {
+		select {
+		case <-c.returned:
+		case <-timeout: // a response to no call
+			return
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package chat
+
+import (
+	"crypto/rand"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentik/monitor"
+)
+
+// NewChatDraft is the key of the draft in the form for a new chat.
+var NewChatDraft = monitor.Key{}
+
+// Draft returns what is written but not sent, for a session or for NewChatDraft.
+func (e *Engine) Draft(key monitor.Key) Message {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.load()
+	return e.store.drafts[key]
+}
+
+// SetDraft keeps a draft. It is cheap enough for every keystroke.
+func (e *Engine) SetDraft(key monitor.Key, draft Message) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.load()
+	if e.store.drafts[key] = draft; draft.Empty() {
+		delete(e.store.drafts, key)
+	}
+	e.draftsChanged()
+}
+
+func (e *Engine) draftsChanged() {
+	e.store.draftsUnsaved = true
+	signal(e.unsaved)
+}
+
+// clearDraft drops a draft only if all of it is in the message that was sent.
+func (e *Engine) clearDraft(key monitor.Key, sent Message) {
+	draft, written := e.store.drafts[key]
+	left := func(a Attachment) bool { return !holds(sent.Attachments, a.Path) }
+	if written && strings.Contains(sent.Text, strings.TrimSpace(draft.Text)) && !slices.ContainsFunc(draft.Attachments, left) {
+		delete(e.store.drafts, key)
+		e.store.draftVersion++
+	}
+	e.draftsChanged()
+}
+
+func (e *Engine) returnToDraft(key monitor.Key, unsent Message) {
+	if !unsent.Empty() {
+		e.store.drafts[key] = unsent.Join(e.store.drafts[key])
+		e.store.draftVersion++
+		e.draftsChanged()
+	}
+}
+
+func (c *conversation) returnQueue() {
+	if !c.removed { // keepDrafts has taken it
+		c.engine.returnToDraft(c.key, joined(c.queue))
+	}
+	c.queue = nil
+}
+
+func joined(messages []Message) (all Message) {
+	for _, message := range messages {
+		all = all.Join(message)
+	}
+	return all
+}
+
+// keepDrafts puts into drafts what would be lost if the chat vanished now, and reports whether
+// there is any. A session that may never be found again leaves it to the form for a new chat.
+func (c *conversation) keepDrafts(drafts map[monitor.Key]Message) bool {
+	var unsent Message
+	if c.turn != nil && !c.turn.delivered {
+		unsent = c.turn.message
+	}
+	unsent = unsent.Join(joined(c.queue))
+	key := c.key
+	if !c.established && key != NewChatDraft {
+		unsent = unsent.Join(drafts[key])
+		delete(drafts, key)
+		key = NewChatDraft
+	}
+	if unsent.Empty() {
+		return false
+	}
+	drafts[key] = unsent.Join(drafts[key])
+	return true
+}
+
+// lastingDrafts is what the drafts would be after a restart.
+func (e *Engine) lastingDrafts() map[monitor.Key]Message {
+	drafts := maps.Clone(e.store.drafts)
+	for _, c := range e.chats {
+		c.keepDrafts(drafts)
+	}
+	return drafts
+}
+
+// NewScreenshotPath returns an unused path for a PNG file in a private folder that exists.
+// It removes screenshots that are a week old and in no draft.
+func (e *Engine) NewScreenshotPath() (string, error) {
+	const keptFor = 7 * 24 * time.Hour
+	dir := filepath.Join(e.options.Dir, "screenshots")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	e.mu.Lock()
+	e.load()
+	drafts, allKnown := slices.Collect(maps.Values(e.lastingDrafts())), e.store.warning == ""
+	e.mu.Unlock()
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		wanted := slices.ContainsFunc(drafts, func(draft Message) bool { return holds(draft.Attachments, path) })
+		if info, err := entry.Info(); err == nil && allKnown && !wanted && time.Since(info.ModTime()) > keptFor {
+			os.Remove(path)
+		}
+	}
+	return filepath.Join(dir, time.Now().Format("screenshot-20060102-150405-")+strings.ToLower(rand.Text()[:4])+".png"), nil
+}

@@ -1,0 +1,189 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentik/chat/acp"
+	"agentik/internal/plain"
+	"agentik/monitor"
+)
+
+// drive is the one goroutine that starts, prompts and ends a chat's agent.
+func (c *conversation) drive() {
+	var r *run // nil while the chat is cold
+	defer func() { r.stop() }()
+	for {
+		c.engine.mu.Lock()
+		next := c.turn
+		c.engine.mu.Unlock()
+		switch {
+		case next != nil:
+			r = c.take(next, r)
+		case c.life.Err() != nil:
+			return
+		case r == nil:
+			c.restCold()
+		case !r.restWarm():
+			r.stop()
+			r = nil
+		}
+	}
+}
+
+func (c *conversation) restCold() {
+	select {
+	case <-c.wake:
+	case <-c.life.Done():
+	case <-time.After(monitor.RecentFor):
+		done := c.engine.change()
+		c.faded = c.turn == nil
+		done()
+		select {
+		case <-c.wake:
+		case <-c.life.Done():
+		}
+	}
+}
+
+// restWarm waits between turns, and reports whether the agent is still wanted.
+func (r *run) restWarm() bool {
+	c, e := r.chat, r.chat.engine
+	if err := r.grantWishes(c.life); err != nil {
+		r.Notice(r.explain(err))
+	}
+	select {
+	case <-c.wake:
+	case <-c.life.Done():
+	case <-r.agent.Done():
+		return false
+	case <-time.After(e.options.IdleAfter):
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		// The conversation would end with an agent that cannot resume it.
+		irreplaceable := c.established && !c.can.Resume && !c.can.Load
+		return irreplaceable || c.turn != nil || len(c.requests) > 0 || time.Since(c.lastActivity) < e.options.IdleAfter
+	}
+	return true
+}
+
+// take runs a turn, and returns the run if its agent can take another.
+func (c *conversation) take(t *turn, r *run) *run {
+	var err error
+	if r != nil && !r.usable(t.ctx) {
+		r.stop()
+		r = nil
+	}
+	if r == nil {
+		r = &run{chat: c}
+		err = r.launch(t.ctx)
+	}
+	healthy := err == nil
+	if healthy {
+		err = r.prompt(t)
+		healthy = !errors.Is(err, acp.ErrDeaf) && !r.ended() && (t.delivered || t.ctx.Err() == nil)
+	}
+	status, failure := Idle, ""
+	switch {
+	case t.ctx.Err() != nil, errors.Is(err, errCancelled):
+		status = Cancelled
+	case err != nil:
+		status, failure = Failed, r.explain(err)
+	}
+	if !healthy {
+		r.stop()
+		r = nil
+	}
+	defer c.engine.change()()
+	c.finish(status, failure)
+	return r
+}
+
+var errCancelled = errors.New("the agent cancelled the turn")
+
+func (r *run) prompt(t *turn) error {
+	c := r.chat
+	if err := r.grantWishes(t.ctx); err != nil || t.message.Empty() {
+		return err
+	}
+	content, err := r.content(t.ctx, t.message)
+	if err != nil {
+		return err
+	}
+	done := c.engine.change()
+	if !c.engine.config.enabled {
+		err = ownError{ErrDisabled}
+	}
+	if err = cmp.Or(err, t.ctx.Err()); err == nil {
+		c.status, t.delivered = Running, true
+	}
+	done()
+	if err != nil {
+		return err
+	}
+	sent := time.Now()
+	reason, err := r.agent.Prompt(t.ctx, content, c.engine.options.CancelGrace)
+	r.noteProcesses()
+	if err != nil {
+		return err
+	}
+	return r.judge(t, reason, sent)
+}
+
+// judge returns nil only for a turn that really completed.
+func (r *run) judge(t *turn, reason acp.StopReason, sent time.Time) error {
+	c := r.chat
+	c.engine.mu.Lock()
+	faulted, reply := t.faulted, plain.Line(c.transcript.reply(), lineLength)
+	c.engine.mu.Unlock()
+	switch {
+	case reason == acp.Cancelled:
+		return errCancelled
+	case faulted:
+		return &acp.Error{Message: cmp.Or(reply, "an error ended the turn")}
+	case reason == acp.Refusal:
+		return errors.New("refused to go on")
+	case reason == acp.MaxTokens:
+		return errors.New("stopped at the model's limit of tokens")
+	case reason == acp.MaxTurnRequests:
+		return errors.New("stopped at its limit of steps for one turn")
+	case reason != acp.EndTurn:
+		return fmt.Errorf("stopped for a reason that Agentik does not know: %q", reason)
+	case r.profile.hidesFailures:
+		return r.journalledFailure(t.ctx, sent)
+	}
+	return nil
+}
+
+func (r *run) journalledFailure(ctx context.Context, since time.Time) error {
+	key := r.key
+	key.Harness = r.profile.harness
+	session, err := r.chat.engine.monitor(nil).Locate(ctx, key)
+	if err == nil && session.LastTurn == monitor.TurnFailed && !session.LastActivity.Before(since.Add(-time.Second)) {
+		return &acp.Error{Message: cmp.Or(session.Failure, "an error ended the turn")}
+	}
+	return nil
+}
+
+// ownError is a whole sentence. Any other error of a run says what its agent did.
+type ownError struct{ error }
+
+func (e ownError) Unwrap() error { return e.error }
+
+func (r *run) explain(err error) string {
+	name := r.chat.harness.Name()
+	refusal, refused := errors.AsType[*acp.Error](err)
+	switch own, isOwn := errors.AsType[ownError](err); {
+	case isOwn:
+		return own.Error()
+	case refused && refusal.NeedsLogin():
+		return fmt.Sprintf("%s needs a login: sign in with its own command line, then send again (%s)", name, refusal.Message)
+	case refused && err.Error() == refusal.Message:
+		return name + ": " + refusal.Message
+	default:
+		return name + " " + err.Error()
+	}
+}

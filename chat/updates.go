@@ -1,0 +1,118 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentik/chat/acp"
+	"agentik/chat/inbox"
+	"agentik/monitor"
+)
+
+// MaxTurnSize is how much of one turn, or of one replayed history, is kept. More fails the turn.
+const MaxTurnSize = 64 << 20
+
+const subagentHint = "OpenCode passes on no request of a subagent's. If this step stalls, cancel it and ask for the work without a subagent."
+
+// Update implements acp.Client.
+func (r *run) Update(update acp.Update) error {
+	c, now := r.chat, time.Now()
+	defer c.engine.change()()
+	into := &c.transcript
+	if r.replay != nil {
+		into = r.replay
+	}
+	c.lastActivity = now
+	switch update.Kind {
+	case acp.UserChunk:
+		if r.replay != nil { // otherwise it is an echo of the prompt
+			into.stream(monitor.RoleUser, update, now)
+		}
+	case acp.ReplyChunk:
+		into.stream(monitor.RoleAssistant, update, now)
+	case acp.ThoughtChunk:
+		into.stream(monitor.RoleThinking, update, now)
+	case acp.ToolChanged:
+		into.tool(update.Tool, now)
+		if r.profile.subagentsCannotAsk && r.replay == nil && update.Tool.StartsSubagent() {
+			if c.hint = subagentHint; update.Tool.Ended() {
+				c.hint = ""
+			}
+		}
+	case acp.PlanChanged:
+		c.plan = nil
+		for _, entry := range update.Plan {
+			c.plan = append(c.plan, PlanItem{entry.Text, PlanStatus(entry.Status)})
+		}
+	case acp.ContextChanged:
+		c.context = monitor.Context{Used: update.Used, Size: update.Size}
+	case acp.TitleChanged:
+		c.title = update.Text
+	case acp.ModeChanged:
+		c.settings.Mode.Current = update.Text
+	case acp.SettingsChanged:
+		c.settings = c.settings.With(update.Settings)
+	case acp.TurnFaulted:
+		if c.turn != nil && c.turn.delivered {
+			c.turn.faulted = true
+		}
+	}
+	if into.turnSize > MaxTurnSize {
+		return fmt.Errorf("sent more than the limit of %d MiB in one turn", MaxTurnSize>>20)
+	}
+	return nil
+}
+
+// Notice implements acp.Client.
+func (r *run) Notice(text string) {
+	defer r.chat.engine.change()()
+	r.chat.transcript.notice(text, time.Now())
+}
+
+type openRequest struct {
+	question     monitor.Question
+	outlivesTurn bool
+	withdraw     context.CancelFunc
+}
+
+// Ask implements acp.Client.
+func (r *run) Ask(ctx context.Context, request inbox.Request, outlivesTurn bool) (inbox.Answer, error) {
+	c, e := r.chat, r.chat.engine
+	ctx, withdraw := context.WithCancel(ctx)
+	defer withdraw()
+	defer context.AfterFunc(c.life, withdraw)()
+	open := &openRequest{request.Question(), outlivesTurn, withdraw}
+
+	done := e.change()
+	if c.turn != nil && c.turn.ctx.Err() != nil || c.status == Cancelled {
+		done()
+		return inbox.Answer{}, context.Canceled
+	}
+	request.Run, request.Session, request.From = r.id, c.rowKey(), inbox.Origin{Name: c.harness.Name(), Cwd: c.cwd}
+	c.requests, c.lastActivity = append(c.requests, open), time.Now()
+	done()
+
+	answer, err := e.options.Ask(ctx, request)
+
+	defer e.change()()
+	c.requests = slices.DeleteFunc(c.requests, func(other *openRequest) bool { return other == open })
+	c.lastActivity = time.Now()
+	if err != nil && ctx.Err() == nil {
+		c.transcript.notice(fmt.Sprintf("“%s” got no answer, since %v.", open.question.Text, err), c.lastActivity)
+	}
+	return answer, errors.Join(err, ctx.Err())
+}
+
+// withdrawRequests makes each open request end as cancelled.
+func (c *conversation) withdrawRequests(all bool) {
+	c.requests = slices.DeleteFunc(c.requests, func(open *openRequest) bool {
+		if all || !open.outlivesTurn {
+			open.withdraw()
+			return true
+		}
+		return false
+	})
+}
