@@ -17,6 +17,7 @@ func rootCommand() *cobra.Command {
 		demoCommand(),
 		panelToggleCommand(), panelOpenCommand(), panelCloseCommand(), quitCommand(),
 		sessionsCommand(),
+		chatCommand(),
 		focusCommand(), waybarCommand(),
 		doctorCommand(),
 	)

@@ -26,7 +26,7 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
-"time"
+	"time"
 )
 
 var (
@@ -36,7 +36,7 @@ var (
 	legacy    = flag.Bool("legacy", false, "offer modes and models as Gemini CLI does, and only load")
 	bare      = flag.Bool("bare", false, "offer no images, embedding, settings or earlier sessions")
 	history   = flag.Int("history", 0, "replay this many more messages at each load")
-	_ = flag.String("approval-mode", "", "ignored, so that it can stand in for omp")
+	_         = flag.String("approval-mode", "", "ignored, so that it can stand in for omp")
 	start     = flag.String("start", "", "misbehave at the start: hang, crash, login or version")
 )
 
