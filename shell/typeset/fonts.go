@@ -5,6 +5,8 @@ package typeset
 
 import (
 	"strconv"
+	"strings"
+	"unicode"
 
 	"eliasnaur.com/font/roboto/robotobold"
 	"eliasnaur.com/font/roboto/robotoitalic"
@@ -74,8 +76,26 @@ func (f *Fonts) Shaper(face Face, content string) (*text.Shaper, font.Font) {
 	if custom {
 		wanted.Typeface = font.Typeface(strconv.Quote(f.Family)) + ", " + wanted.Typeface
 	}
-	wanted.Typeface += ", emoji" // or they are boxes
+	// Gio finds fonts by family and not by script, so what is not named is drawn as boxes.
+	wanted.Typeface += font.Typeface(", emoji" + scriptFamilies(content))
 	return f.system, wanted
+}
+
+// scriptFamilies names Noto's family for each script of South and South-East Asia, and the like, in content.
+func scriptFamilies(content string) (families string) {
+	const first, last = 0x0700, 0x1CFF
+	var found []*unicode.RangeTable
+	for _, r := range content {
+		if r < first || r > last || !unicode.IsLetter(r) || unicode.In(r, found...) {
+			continue
+		}
+		for name, script := range unicode.Scripts {
+			if unicode.Is(script, r) {
+				found, families = append(found, script), families+", Noto Sans "+strings.ReplaceAll(name, "_", " ")
+			}
+		}
+	}
+	return families
 }
 
 func (f *Fonts) covers(face Face, content string) bool {
