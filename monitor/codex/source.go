@@ -22,6 +22,8 @@ var Driver = monitor.Driver{
 	},
 }
 
+const archiveFolder = "archived_sessions"
+
 type source struct {
 	root     string
 	noSocket bool
@@ -57,14 +59,14 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	rollouts := s.tree("sessions")
 	past := p.Past(rollouts, Format)
 	if p.Everything() {
-		past = append(past, p.Past(s.tree("archived_sessions"), Format)...)
+		past = append(past, p.Past(s.tree(archiveFolder), Format)...)
 	}
 	s.watchForStarts(p)
 
 	processes := p.Running("codex")
 	held := s.heldThreads(p, processes)
 	for _, t := range held {
-		if path := p.Find(rollouts, "-"+t.id+".jsonl"); path != "" {
+		if path := p.Find(rollouts, "-"+t.id+".jsonl"); path != "" && !s.archived(p, t.id, path) {
 			t.digest = p.Journal(path, Format)
 		}
 	}
@@ -90,6 +92,11 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	}
 	s.titles.name(p, filepath.Join(s.root, "session_index.jsonl"), sessions)
 	return monitor.KeepParentsRunning(sessions), nil
+}
+
+// archived reports whether a rollout has been moved to the archive, which ends a session whoever holds it.
+func (s *source) archived(p *monitor.Probe, id, rollout string) bool {
+	return !p.Stat(rollout).Exists() && p.Find(s.tree(archiveFolder), "-"+id+".jsonl") != ""
 }
 
 // watchForStarts depends on what a starting Codex touches: a lock, or a scratch folder when its lock was left by a crash.

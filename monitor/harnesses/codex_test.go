@@ -2,6 +2,8 @@ package harnesses_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -88,6 +90,16 @@ func TestCodexNewThreadEndsTheOneBefore(t *testing.T) {
 	r.Await(c.id, monitor.Waiting)
 	c.load("next")
 	r.Await("next", monitor.Running)
+	r.Await(c.id, monitor.Completed)
+}
+
+func TestAnArchivedCodexThreadIsNotLive(t *testing.T) {
+	c := newCodexWorld(t)
+	c.finish(c.id)
+	r := c.record()
+	rollout := r.Await(c.id, monitor.Waiting).Journal
+	must(t, os.Mkdir(c.path(".codex/archived_sessions"), 0o700))
+	must(t, os.Rename(rollout, c.path(".codex/archived_sessions", filepath.Base(rollout))))
 	r.Await(c.id, monitor.Completed)
 }
 
