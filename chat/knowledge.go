@@ -90,7 +90,7 @@ func (c *conversation) rememberHarness() {
 func (e *Engine) FindSession(ctx context.Context, harness monitor.Harness, prefix string) (id, cwd string, err error) {
 	watching := e.monitor(nil)
 	if session, err := watching.Locate(ctx, monitor.Key{Harness: harness, ID: prefix}); err == nil {
-		return session.ID, session.Cwd, checkTopLevel(session)
+		return session.ID, session.Cwd, e.checkOpenable(session)
 	}
 	candidates := monitor.Snapshot{Sessions: watching.ScanHarness(ctx, harness)}
 	e.mu.Lock()
@@ -103,10 +103,15 @@ func (e *Engine) FindSession(ctx context.Context, harness monitor.Harness, prefi
 	}
 	e.mu.Unlock()
 	session, err := candidates.Find(prefix)
-	return session.ID, session.Cwd, errors.Join(err, checkTopLevel(session))
+	return session.ID, session.Cwd, errors.Join(err, e.checkOpenable(session))
 }
 
-func checkTopLevel(session monitor.Session) error {
+func (e *Engine) checkOpenable(session monitor.Session) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.config.excluded.Covers(session.Cwd) {
+		return errors.New("the session is in an excluded project")
+	}
 	if session.Parent != "" {
 		return fmt.Errorf("%s is a subagent of %s, and takes messages only from it", session.ID, session.Parent)
 	}

@@ -109,7 +109,8 @@ func (e *Engine) monitor(hidden []int) *monitor.Monitor {
 		}
 	}
 	options.Processes = table
-	// A harness that is switched off is still asked, or its terminals would go unseen.
+	// What the user has switched off or excluded is still looked at, or its terminals would go unseen.
+	options.Excluded = nil
 	return harnesses.Monitor(enableAll(options))
 }
 
