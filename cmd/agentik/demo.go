@@ -107,10 +107,14 @@ func (f *demoFlags) runOnStage(command *cobra.Command, stage *demo.Stage) error 
 	}
 	app := exec.CommandContext(command.Context(), self, fmt.Sprint("--desktop=", f.desktop), fmt.Sprint("--no-pill=", f.noPill))
 	app.Env = append(stage.Environ(), "WAYLAND_DISPLAY="+socket, "XDG_RUNTIME_DIR="+stage.Home)
-	for _, name := range []string{"PATH", "LANG", "TZ", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH"} {
+	for _, name := range []string{"PATH", "LANG", "TZ", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH",
+		"NIRI_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE"} {
 		if value, set := os.LookupEnv(name); set {
 			app.Env = append(app.Env, name+"="+value)
 		}
+	}
+	if err := os.Symlink(filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "hypr"), filepath.Join(stage.Home, "hypr")); err != nil {
+		return err
 	}
 	app.Stderr = command.ErrOrStderr()
 	app.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}

@@ -19,6 +19,8 @@ import (
 // Stage is a scratch home and the agents in it. The agents end with the process that made it.
 type Stage struct {
 	Home string
+	// Launch, if set, starts an agent's process in the stage's place, in a terminal say, and returns its pid.
+	Launch func(*exec.Cmd) int
 
 	mu     sync.Mutex // guards agents and serial
 	agents []*Agent
@@ -140,6 +142,10 @@ func (a *Agent) spawn(name string, held ...string) {
 		a.check(err)
 		defer file.Close()
 		command.ExtraFiles = append(command.ExtraFiles, file)
+	}
+	if a.stage.Launch != nil {
+		a.PID = a.stage.Launch(command)
+		return
 	}
 	_, err = command.StdinPipe()
 	a.check(err)

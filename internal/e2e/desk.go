@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"agentik/internal/demo"
 	"agentik/internal/swaytest"
@@ -150,6 +151,7 @@ func (d *Desk) Background(cmd *exec.Cmd) *Process {
 	if cmd.Stderr == nil {
 		cmd.Stderr = p
 	}
+	cmd.WaitDelay = 200 * time.Millisecond // a child in a session of its own may hold the pipes
 	d.Check(cmd.Start())
 	go func() {
 		p.Err = cmd.Wait()
