@@ -51,7 +51,7 @@ func (a *app) focusTerminal(session monitor.Session) {
 	fromWidget := a.Desktop && a.windows.panel == nil
 	a.spawn(func(ctx context.Context) {
 		result, err := a.jump(ctx, request)
-		a.post(ctx, func() {
+		a.display.Post(func() {
 			if errors.Is(err, terminal.ErrOtherSession) {
 				offer.switchOffered, offer.offeredAt = key, time.Now()
 				err = fmt.Errorf("%w. Focus again to switch to it", err)
@@ -132,7 +132,7 @@ func (a *app) openTerminal(session monitor.Session) error {
 	a.spawn(func(ctx context.Context) {
 		opener.Env = loginenv.Get()
 		resumed, err := opener.Open(ctx, &session)
-		a.post(ctx, func() {
+		a.display.Post(func() {
 			var hold time.Duration
 			if a.report(err); err == nil {
 				a.closePanel()

@@ -181,11 +181,11 @@ func TestThePillDoesNotExpandForTheWindowThatTheUserIsIn(t *testing.T) {
 	here, _ := d.AgentInFoot(monitor.OMP, "here")
 	d.Start()
 	d.waitAgentIs(here, monitor.Running)
-	here.Ask("Which one?")
+	here.Ask("Which of the two rollouts should I use?")
 	if marks := d.WaitFor("the blocked count", PillStrip, Dark.Blocked); marks.Dx() > 280 {
 		t.Errorf("the pill expanded to %v", marks)
 	}
-	other.Ask("Which one?")
+	other.Ask("Which of the two rollouts should I use?")
 	d.Wait("the expansion", func() bool { return d.Find(PillStrip, Dark.Blocked).Dx() > 280 })
 }
 
@@ -236,15 +236,14 @@ func TestOpenInTerminalForksWhatIsOwnedAndResumesWhatIsNot(t *testing.T) {
 	app := d.Start()
 	var want string
 	for _, flag := range []string{"--fork", "--resume"} {
-		if d.waitAgentIs(agent, monitor.Running); flag == "--resume" {
+		d.waitAgentIs(agent, monitor.Running)
+		if flag == "--resume" {
 			agent.Kill()
 			d.waitAgentIs(agent, monitor.Failed)
 		}
 		d.Do("panel-open")
 		d.WaitPanel()
-		d.Key("End", "Return")
-		d.Wait("the session's page", func() bool { return d.WaitPanel().Dy() > 500 })
-		d.Key("r", "r")
+		d.Key("End", "t", "r", "r")
 		d.WaitNoPanel()
 		want += agent.Cwd + "|" + flag + "|" + agent.ID + "|"
 		d.Wait("the harness to run with "+flag, func() bool {
