@@ -59,7 +59,8 @@ func (a *app) focusTerminal(session monitor.Session) {
 			if err != nil && a.windows.panel == nil && !fromWidget {
 				a.showSession(key)
 			}
-			if a.report(err); err == nil && result.Caveat != "" {
+			a.report(err)
+			if err == nil && result.Caveat != "" && a.model.Settings().Notify { // the panel has closed
 				a.notifier.Send([]state.Notification{{Session: key, Summary: a.model.PublicName(&session), Body: result.Caveat}})
 			}
 		})
@@ -133,10 +134,11 @@ func (a *app) openTerminal(session monitor.Session) error {
 		opener.Env = loginenv.Get()
 		resumed, err := opener.Open(ctx, &session)
 		a.display.Post(func() {
-			var hold time.Duration
-			if a.report(err); err == nil {
+			a.report(err)
+			if err == nil {
 				a.closePanel()
 			}
+			var hold time.Duration
 			if err == nil && resumed {
 				hold = resumeTakes
 			}

@@ -75,7 +75,10 @@ func quietHosts(t swaytest.T, bin string) {
 	d, far := e2e.NewDesk(t, bin), e2e.NewTerminal(t, bin)
 	d.ServeSSH(far)()
 	far.Agent(monitor.Claude, "build")
-	d.Agent(monitor.Claude, "shop")
+	// A process started for tmux would show among the reads, which include those of children.
+	tmux := d.Tmux()
+	tmux.Agent(monitor.OMP, "shop", "new-session", "-d", "-s", "work")
+	tmux.Attach("work")
 	config := "reduce_motion = true\n"
 	for _, count := range []int{0, hosts} {
 		var remotes strings.Builder
