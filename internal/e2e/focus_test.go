@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/godbus/dbus/v5"
+
 	"agentik/compositor"
 	"agentik/internal/demo"
 	"agentik/internal/swaytest"
@@ -269,4 +271,25 @@ func TestThePillFollowsTheFocusedOutput(t *testing.T) {
 	d.Msg("focus", "output", "HEADLESS-2")
 	d.WaitGone("the pill to leave", PillStrip, Dark.Panel)
 	d.Wait("the pill on the other output", func() bool { return !swaytest.Find(d.ScreenshotOf("HEADLESS-2"), Dark.Panel).Empty() })
+}
+
+func TestANotificationsActionFocusesTheTerminal(t *testing.T) {
+	swaytest.Need(t, "mako")
+	d := NewDesk(t, bin)
+	_, conn := startBus(t, d)
+	d.Background(d.Program("mako"))
+	mako := conn.Object("org.freedesktop.Notifications", "/fr/emersion/Mako")
+	var listed []map[string]dbus.Variant
+	list := func() bool { return mako.Call("fr.emersion.Mako.ListNotifications", 0).Store(&listed) == nil }
+	d.Wait("mako", list)
+	d.Configure("notify = true\n")
+	agent, window := d.AgentInFoot(monitor.OMP, "shop")
+	d.Window("foot", "cat")
+	d.Start()
+	d.waitAgentIs(agent, monitor.Running)
+
+	agent.Ask("Which one?")
+	d.Wait("the notification", func() bool { return list() && len(listed) == 1 })
+	d.Check(mako.Call("fr.emersion.Mako.InvokeAction", 0, listed[0]["id"].Value(), "focus").Err)
+	d.Wait("the focus", func() bool { return compositor.Focused(d.Windows()) == window })
 }

@@ -40,10 +40,10 @@ func jumps(t swaytest.T, bin string) {
 	swaymsg := func(id compositor.WindowID) *exec.Cmd { return d.Program("swaymsg", "[con_id="+string(id)+"] focus") }
 
 	// Runs alternate, so that both sides meet the same load.
-	compare := func(id string) (ours, bare float64) {
+	compare := func(args ...string) (ours, bare float64) {
 		var samples [2][]time.Duration
 		for range runs {
-			for side, cmd := range []*exec.Cmd{d.Agentik("focus", id), swaymsg(window)} {
+			for side, cmd := range []*exec.Cmd{d.Agentik(args...), swaymsg(window)} {
 				d.Check(swaymsg(away).Run())
 				time.Sleep(20 * time.Millisecond) // for sway to repaint
 				began := time.Now()
@@ -59,14 +59,16 @@ func jumps(t swaytest.T, bin string) {
 		d.Check(err)
 		sessions = wanted
 		bench.Heading(fmt.Sprintf("agentik focus, %d live sessions, median", sessions))
-		ours, bare := compare(direct.ID)
+		ours, bare := compare("focus", direct.ID)
 		bench.Ratio("a window, without the pill", ours, "ms", "swaymsg", bare, 5)
 		app := d.Start()
 		d.Wait("every session", func() bool { return len(d.Sessions().Sessions) == sessions })
-		ours, bare = compare(direct.ID)
+		ours, bare = compare("focus", direct.ID)
 		bench.Ratio("a window", ours, "ms", "swaymsg", bare, 5)
-		ours, bare = compare(inPane.ID)
+		ours, bare = compare("focus", inPane.ID)
 		bench.Ratio("a tmux pane", ours, "ms", "swaymsg", bare, 5)
+		ours, _ = compare("panel-close")
+		bench.Figure("of which starting agentik and one empty call", ours, "ms")
 		app.Kill()
 	}
 }
