@@ -1,0 +1,117 @@
+package notes
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/tidwall/gjson"
+)
+
+// daily is how Obsidian names and starts a day's note.
+type daily struct{ vault, folder, format, template string }
+
+// readDaily looks for a vault at or above the folder. Outside one, notes are named by their date.
+func readDaily(folder string) daily {
+	found := daily{vault: folder, folder: folder, format: "YYYY-MM-DD"}
+	for vault := folder; vault != filepath.Dir(vault); vault = filepath.Dir(vault) {
+		if _, err := os.Stat(filepath.Join(vault, ".obsidian")); err != nil {
+			continue
+		}
+		core, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "daily-notes.json"))
+		periodic, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "plugins", "periodic-notes", "data.json"))
+		chosen := gjson.ParseBytes(bytes.TrimPrefix(core, []byte(byteOrderMark)))
+		if plugin := gjson.GetBytes(periodic, "daily"); len(chosen.Map()) == 0 && plugin.Get("enabled").Bool() {
+			chosen = plugin
+		}
+		found.vault, found.format, found.template = vault, cmp.Or(chosen.Get("format").Str, found.format), chosen.Get("template").Str
+		if vault == folder {
+			found.folder = filepath.Join(vault, chosen.Get("folder").Str)
+		}
+		break
+	}
+	return found
+}
+
+// ensure returns the path of a day's note, which it creates from the template if it is not there.
+func (d daily) ensure(day time.Time) (string, error) {
+	path := filepath.Join(d.folder, formatDate(d.format, day)+".md")
+	if inside, err := filepath.Rel(d.vault, path); err != nil || !filepath.IsLocal(inside) {
+		return "", fmt.Errorf("the daily note %s would lie outside %s", path, d.vault)
+	}
+	if _, err := os.Stat(d.vault); err != nil { // perhaps not mounted, and so not to be made
+		return "", fmt.Errorf("notes.folder: %w", err)
+	}
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return path, err
+	}
+	text, err := d.start(day, strings.TrimSuffix(filepath.Base(path), ".md"))
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return "", err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(text)
+	return path, errors.Join(err, file.Close())
+}
+
+var (
+	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\{\{\s*(date|time|title)\s*(?::([^}]+))?\}\}`) })
+	dateToken   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\[[^\]]*\]|YYYY|YY|GGGG|gggg|M{1,4}|Do|DDDD|DD?|dddd|ddd|dd?|WW?|ww?|Q|HH?|hh?|mm|ss|[Aa]`)
+	})
+)
+
+func (d daily) start(day time.Time, title string) (string, error) {
+	if d.template == "" {
+		return "", nil
+	}
+	text, err := os.ReadFile(filepath.Join(d.vault, strings.TrimSuffix(d.template, ".md")+".md"))
+	if err != nil {
+		return "", fmt.Errorf("the daily note's template: %w", err)
+	}
+	return placeholder().ReplaceAllStringFunc(string(text), func(found string) string {
+		parts := placeholder().FindStringSubmatch(found)
+		usual := map[string]string{"date": d.format, "time": "HH:mm", "title": "[" + title + "]"}[strings.ToLower(parts[1])]
+		return formatDate(cmp.Or(strings.TrimSpace(parts[2]), usual), day)
+	}), nil
+}
+
+// formatDate writes a date in a Moment.js format, in English.
+func formatDate(format string, day time.Time) string {
+	layouts := map[string]string{
+		"YYYY": "2006", "YY": "06", "MMMM": "January", "MMM": "Jan", "MM": "01", "M": "1", "DDDD": "002", "DD": "02", "D": "2",
+		"dddd": "Monday", "ddd": "Mon", "HH": "15", "hh": "03", "h": "3", "mm": "04", "ss": "05", "A": "PM", "a": "pm",
+	}
+	isoYear, isoWeek := day.ISOWeek()
+	// Moment's English weeks start on Sunday, and the first holds 1 January.
+	saturday := day.AddDate(0, 0, int(time.Saturday-day.Weekday()))
+	week := (saturday.YearDay()-1)/7 + 1
+	computed := map[string]string{
+		"Do": humanize.Ordinal(day.Day()), "dd": day.Format("Mon")[:2], "d": strconv.Itoa(int(day.Weekday())),
+		"GGGG": strconv.Itoa(isoYear), "W": strconv.Itoa(isoWeek), "WW": fmt.Sprintf("%02d", isoWeek),
+		"gggg": strconv.Itoa(saturday.Year()), "w": strconv.Itoa(week), "ww": fmt.Sprintf("%02d", week),
+		"Q": strconv.Itoa((int(day.Month()) + 2) / 3), "H": strconv.Itoa(day.Hour()),
+	}
+	return dateToken().ReplaceAllStringFunc(format, func(token string) string {
+		if token[0] == '[' {
+			return token[1 : len(token)-1]
+		}
+		return cmp.Or(computed[token], day.Format(layouts[token]))
+	})
+}

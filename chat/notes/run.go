@@ -1,0 +1,155 @@
+package notes
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"agentik/internal/filewatch"
+	"agentik/internal/settings"
+	"agentik/monitor"
+)
+
+// Configure applies the [notes] table.
+func (k *Keeper) Configure(chosen settings.Notes) { k.tell(func() { k.given = chosen }) }
+
+// Observe hands Run the sessions as they now are. It never waits, and the newest snapshot wins.
+func (k *Keeper) Observe(snapshot monitor.Snapshot) { k.tell(func() { k.latest = &snapshot }) }
+
+// Archive finishes a session's tasks.
+func (k *Keeper) Archive(session monitor.Key) { k.tell(func() { k.archived = append(k.archived, session) }) }
+
+func (k *Keeper) tell(change func()) {
+	k.inbox.Lock()
+	defer k.inbox.Unlock()
+	change()
+	select {
+	case k.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (k *Keeper) takeInbox() (archived []monitor.Key) {
+	k.inbox.Lock()
+	defer k.inbox.Unlock()
+	if k.given.Folder != k.settings.Folder {
+		k.today = today{}
+	}
+	k.settings, archived, k.archived = k.given, k.archived, nil
+	return archived
+}
+
+// History lists every session of a harness, of any age.
+type History func(context.Context, monitor.Harness) []monitor.Session
+
+// Run keeps the notes until ctx ends, and reports the open tasks and any fault whenever those change.
+// It watches the followed notes and no others.
+func (k *Keeper) Run(ctx context.Context, history History, report func(map[monitor.Key]Task, error)) {
+	var watches watchSet
+	defer watches.set(ctx, nil, nil)
+	alarm := time.NewTimer(time.Hour)
+	alarm.Stop()
+	var reported map[monitor.Key]Task
+	var failed bool
+	traced := map[monitor.Key]bool{}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-k.wake:
+		case <-alarm.C:
+		}
+		k.inbox.Lock()
+		latest := k.latest
+		k.inbox.Unlock()
+		if latest == nil {
+			continue
+		}
+		err := k.Sync(k.withMissing(ctx, *latest, history, traced), time.Now())
+		if tasks := k.Tasks(); err != nil || failed || !maps.Equal(tasks, reported) {
+			reported, failed = tasks, err != nil
+			report(tasks, err)
+		}
+		k.mutex.Lock()
+		paths, next := slices.Sorted(maps.Keys(k.notes)), k.next
+		k.mutex.Unlock()
+		watches.set(ctx, paths, k.reread)
+		if alarm.Stop(); !next.IsZero() {
+			alarm.Reset(time.Until(next))
+		}
+	}
+}
+
+func (k *Keeper) reread() {
+	k.mutex.Lock()
+	clear(k.tasks)
+	k.mutex.Unlock()
+	k.tell(func() {})
+}
+
+// withMissing adds to a snapshot the fate of each followed session that has left it, or that ended
+// while Agentik was not running. Each is looked for once.
+func (k *Keeper) withMissing(ctx context.Context, snapshot monitor.Snapshot, history History, traced map[monitor.Key]bool) monitor.Snapshot {
+	missing := k.unsettled()
+	for i := range snapshot.Sessions {
+		delete(missing, snapshot.Sessions[i].Key())
+		delete(traced, snapshot.Sessions[i].Key())
+	}
+	found := map[monitor.Harness][]monitor.Session{}
+	for key, inTurn := range missing {
+		if traced[key] {
+			continue
+		}
+		traced[key] = true
+		if _, listed := found[key.Harness]; !listed {
+			found[key.Harness] = history(ctx, key.Harness)
+		}
+		if at := slices.IndexFunc(found[key.Harness], func(s monitor.Session) bool { return s.ID == key.ID }); at >= 0 {
+			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), found[key.Harness][at])
+		} else if inTurn && ctx.Err() == nil {
+			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), monitor.Session{ID: key.ID, Harness: key.Harness, State: monitor.Failed})
+		}
+	}
+	return snapshot
+}
+
+// unsettled lists the sessions whose fate matters to a note, and whether each was last seen in a turn.
+func (k *Keeper) unsettled() map[monitor.Key]bool {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.load()
+	sessions := map[monitor.Key]bool{}
+	for _, target := range k.notes {
+		for address, known := range target.Entries {
+			session, _ := ParseAddress(address)
+			if _, open := k.tasks[target.Path][session]; known.Status != "" && (open || known.inTurn()) {
+				sessions[session] = known.inTurn()
+			}
+		}
+	}
+	return sessions
+}
+
+// watchSet is one watch over a set of files that changes.
+type watchSet struct {
+	paths   []string
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+func (w *watchSet) set(ctx context.Context, paths []string, changed func()) {
+	if slices.Equal(paths, w.paths) {
+		return
+	}
+	if w.stop != nil {
+		w.stop()
+		w.running.Wait()
+	}
+	if w.paths = paths; len(paths) > 0 {
+		ctx, w.stop = context.WithCancel(ctx)
+		// Without a watch, an unbinding is still noticed before the next write.
+		w.running.Go(func() { _ = filewatch.Run(ctx, paths, changed) })
+	}
+}

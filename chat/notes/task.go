@@ -1,0 +1,126 @@
+package notes
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Keyword is the word that says where a task stands.
+type Keyword string
+
+// The keywords that Agentik writes.
+const (
+	Delegated Keyword = "DELEGATED"
+	Doing     Keyword = "DOING"
+	Paused    Keyword = "PAUSED"
+	ToReview  Keyword = "TOREVIEW"
+	NeedOK    Keyword = "NEEDOK"
+	Errored   Keyword = "ERRORED"
+	HitLimit  Keyword = "HITLIMIT"
+	Done      Keyword = "DONE"
+)
+
+var (
+	// followingKeywords are those that a session may replace. Any other is the user's decision.
+	followingKeywords = []Keyword{"", Doing, Delegated, ToReview, NeedOK, Errored, HitLimit, "QUEUED"}
+	finishedKeywords  = []Keyword{Done, "CANCELED", "CANCELLED", "FAILED"}
+	otherKeywords     = []Keyword{
+		"TODO", "LATER", "NOW", "WAITING", "WAIT", "TODOFORAI", "TODO4AI", "TODO2AI", "TODOTOAI", "IN-PROGRESS", Paused, "SUSPENDED",
+	}
+)
+
+var (
+	beforeKeyword = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\*\*\d\d?:\d\d\*\*[ \t]+)?(?:\[(.)\](?:[ \t]+|$))?`)
+	})
+	aroundTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(?:\[#[A-Z]\]\s+)?(?:\d\d?:\d\d(?:-\d\d?:\d\d)?\s+)?|(?:\s+\^[\w-]+)?\s*$`)
+	})
+)
+
+// task is a list item, split around its keyword.
+type task struct {
+	before, after string
+	keyword       Keyword
+	ticked        bool
+}
+
+func taskOf(l *line) task {
+	match := beforeKeyword().FindStringSubmatch(l.body())
+	start := l.content + len(match[0])
+	t := task{before: l.text[:start], after: l.text[start:], ticked: match[1] != "" && strings.Contains("xX-", match[1])}
+	word := t.after
+	if end := strings.IndexAny(word, " \t"); end >= 0 {
+		word = word[:end]
+	}
+	if slices.Contains(slices.Concat(followingKeywords, finishedKeywords, otherKeywords), Keyword(word)) {
+		t.keyword, t.after = Keyword(word), t.after[len(word):]
+	}
+	return t
+}
+
+func (t task) finished() bool { return t.ticked || slices.Contains(finishedKeywords, t.keyword) }
+
+func (t task) title() string { return aroundTitle().ReplaceAllString(t.after, "") }
+
+func (t task) with(keyword Keyword) string {
+	if t.keyword == "" {
+		return t.before + string(keyword) + " " + t.after
+	}
+	return t.before + string(keyword) + t.after
+}
+
+// delegable says why a line, counted from 0, cannot be handed to an agent.
+func (n *note) delegable(at int) error {
+	if at < 0 || at >= len(n.lines) {
+		return fmt.Errorf("there is no such line; the note has %d", len(n.lines))
+	}
+	l := &n.lines[at]
+	switch {
+	case l.kind == code:
+		return errors.New("the line is in a code block")
+	case l.kind == frontMatter:
+		return errors.New("the line is in the front matter")
+	case l.kind != item || taskOf(l).title() == "" || isRecord(l.body()):
+		return errors.New(`the line is no task; a task is a list item, such as "- TODO Fix the cart total"`)
+	case taskOf(l).finished():
+		return errors.New("the task is finished")
+	case slices.ContainsFunc(n.children(at), func(child int) bool { return isSessionLink(n.lines[child].body()) }):
+		return errors.New("the task is already bound to a session; delete its " + linkSign + " line to unbind it")
+	}
+	return nil
+}
+
+// prompt is a task and the lines in it, without their common indent and without the records of sessions.
+func (n *note) prompt(at int) string {
+	lines := []string{taskOf(&n.lines[at]).title()}
+	indent := n.childIndent(at)
+	for _, l := range n.lines[at+1 : n.end(at)+1] {
+		if l.kind != item || !isSessionLink(l.body()) {
+			lines = append(lines, strings.TrimPrefix(l.text, indent))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// find locates a task again after the note may have changed: by its text, nearest to where it was.
+func (n *note) find(text string, was int) (int, error) {
+	distance := func(i int) int { return max(i-was, was-i) }
+	found, refusal := -1, errors.New("the task was changed or removed while the agent started")
+	for i := range n.lines {
+		if n.lines[i].text != text {
+			continue
+		}
+		if found < 0 || distance(i) < distance(found) {
+			found = i
+		}
+	}
+	if found < 0 {
+		return 0, refusal
+	}
+	return found, n.delegable(found)
+}
