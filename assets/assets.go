@@ -1,4 +1,4 @@
-// Package assets holds the files that set Agentik up on a desktop: its icon, its desktop entry,
+// Package assets holds the files that set Agentik up on a desktop: its icon, its desktop entries,
 // a systemd user unit, and snippets for compositors and Waybar.
 package assets
 
@@ -6,5 +6,5 @@ import "embed"
 
 // Files are named as in this folder.
 //
-//go:embed agentik.svg agentik.desktop agentik.service snippets
+//go:embed agentik.svg agentik.desktop agentik-link.desktop agentik.service snippets
 var Files embed.FS

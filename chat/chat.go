@@ -130,4 +130,7 @@ type Start struct {
 	Model, Effort string
 	Mode          string  // empty, or a mode that asks or plans
 	Message       Message // may be empty: the session opens, and its choices become known
+	// BeforePrompt, if set, is called once, when the session has its id. If it fails, nothing is sent.
+	// Until it has succeeded the message is the caller's, and never becomes a draft.
+	BeforePrompt func(monitor.Key) error
 }

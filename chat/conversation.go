@@ -118,7 +118,7 @@ func (c *conversation) finish(status Status, failure string) {
 			c.lastTurn, c.established = monitor.TurnCompleted, true
 		}
 	}
-	if status == Failed || status == Cancelled && !ended.delivered {
+	if (status == Failed || status == Cancelled && !ended.delivered) && c.start.BeforePrompt == nil {
 		c.queue = slices.Insert(slices.Clone(c.queue), 0, ended.message)
 	}
 	if status == Failed || !ended.delivered && status == Cancelled || !c.engine.config.enabled || c.life.Err() != nil {

@@ -113,6 +113,12 @@ func (r *run) prompt(t *turn) error {
 	if err != nil {
 		return err
 	}
+	if hook := c.start.BeforePrompt; hook != nil {
+		if err := hook(c.key); err != nil {
+			return ownError{err}
+		}
+		c.start.BeforePrompt = nil
+	}
 	done := c.engine.change()
 	if !c.engine.config.enabled {
 		err = ownError{ErrDisabled}

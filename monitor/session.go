@@ -24,6 +24,8 @@ type Session struct {
 	Intent   string  `json:"intent,omitempty"` // what the latest tool call is for, in the agent's words
 	Stale    bool    `json:"stale,omitempty"`  // its source has been failing for StaleAfter
 
+	Archived bool `json:"archived,omitempty"` // the user has put it away in the harness
+
 	Cwd     string `json:"cwd,omitempty"`     // absolute and normalised
 	Project string `json:"project,omitempty"` // the last element of Cwd
 	Branch  string `json:"branch,omitempty"`

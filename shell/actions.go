@@ -31,6 +31,10 @@ func (a *app) act(action state.Action, from *window) {
 		a.focusTerminal(action.Session)
 	case state.OpenTerminal:
 		err = a.openTerminal(action.Session)
+	case state.OpenNote:
+		err = a.openNote(action.Session)
+	case state.Archive:
+		a.archive(action.Session)
 	case state.OpenLink:
 		err = a.openLink(action.URL)
 	case state.ChangeSetting:

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"agentik/chat/notes"
 	"agentik/compositor/focus"
 	"agentik/internal/control"
 	"agentik/internal/plain"
@@ -42,6 +43,7 @@ type app struct {
 	display  *surface.Display
 	model    *state.Model
 	notifier *notify.Notifier
+	keeper   *notes.Keeper
 
 	sessions   sessions
 	appearance appearance
@@ -99,6 +101,7 @@ func (a *app) start(server *control.Server) {
 	}
 	a.registerCalls(server)
 	a.startChats(server)
+	a.startNotes(server)
 	a.placeSurfaces()
 	// The first frame waits for none of this.
 	a.display.Sync(func() {

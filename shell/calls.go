@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"agentik/chat/notes"
 	"agentik/internal/control"
 	"agentik/monitor"
 	"agentik/shell/state"
@@ -23,7 +24,14 @@ func (a *app) registerCalls(server *control.Server) {
 		if err != nil {
 			return err
 		}
-		return a.openPanel(state.Place{Tab: tab}, "")
+		place := state.Place{Tab: tab}
+		if args.Link != "" {
+			if place.Session, err = notes.ParseAddress(args.Link); err != nil {
+				return err
+			}
+			place.Page = state.PageActivity
+		}
+		return a.openPanel(place, "")
 	})
 	handle(a, server, control.PanelClose, func(control.None) error {
 		a.closePanel()

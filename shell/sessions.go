@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"agentik/chat/notes"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
 	"agentik/shell/state"
@@ -53,12 +54,14 @@ func (a *app) observe() {
 	}
 	a.notifier.Send(a.model.Observe(snapshot, time.Now()))
 	a.sessions.shown.publish(snapshot)
+	a.keeper.Observe(notes.Named(*a.model.Chats(), snapshot))
 	a.redraw()
 }
 
 func (a *app) loadPage(load state.LoadPage) {
 	journals, session := a.sessions.monitor, load.Transcript.Session
 	held, isChat := a.model.Chats().ChatOf(session)
+	unlisted := !isChat && a.model.Session(session) == nil && !load.Transcript.Opened()
 	read := func(ctx context.Context) (monitor.Page, error) {
 		if isChat {
 			return a.chats.engine.Transcript(ctx, held.ID, load.Request)
@@ -67,6 +70,11 @@ func (a *app) loadPage(load state.LoadPage) {
 	}
 	a.spawn(func(ctx context.Context) {
 		loaded := state.Prepare(read(ctx))
+		if unlisted && loaded.Err == nil {
+			if found, err := journals.Locate(ctx, session); err == nil {
+				loaded.Found = &found
+			}
+		}
 		a.display.Post(func() {
 			load.Transcript.Apply(load.Request, loaded)
 			a.redrawPanels()

@@ -2,6 +2,7 @@
 package foreground
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Turn struct {
 	Reply    io.Writer // gets the agent's text as it comes, and nothing else
 	Messages io.Writer
 	Runtime  string // the folder of the running Agentik's socket
+	// Observe, if set, sees the engine's state at each change.
+	Observe func(chat.State)
 }
 
 // Run starts a chat in an engine that does not run yet, and returns when its turn and its agent have
@@ -45,7 +48,11 @@ func (t Turn) Run(ctx context.Context, engine *chat.Engine, start chat.Start) er
 
 	out := printer{Turn: t, next: chat.Began}
 	for {
-		current, _ := engine.State().Chat(id)
+		state := engine.State()
+		if t.Observe != nil {
+			t.Observe(state)
+		}
+		current, _ := state.Chat(id)
 		if err := out.follow(engine, current); err != nil {
 			return err
 		}
@@ -132,12 +139,5 @@ func (p *printer) conclude(ended chat.Chat) error {
 	if ended.Key.ID != "" && (ended.Status == chat.Idle || p.wrote) {
 		fmt.Fprintln(p.Messages, "session", plain.Visible(ended.Key.ID))
 	}
-	switch ended.Status {
-	case chat.Failed:
-		return errors.New(plain.Text(ended.Failure))
-	case chat.Cancelled:
-		return errors.New("the turn was cancelled")
-	default:
-		return err
-	}
+	return cmp.Or(ended.Outcome(), err)
 }

@@ -48,9 +48,6 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 // ready gives a new session a moment to get its title, which is written once.
 func (k *Keeper) ready(session *monitor.Session, now time.Time) bool {
 	const titleTakes = 20 * time.Second
-	if session.Provisional {
-		return false
-	}
 	due := session.Started.Add(titleTakes)
 	if session.Title != "" || session.State != monitor.Running || !now.Before(due) {
 		return true

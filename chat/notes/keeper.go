@@ -31,7 +31,7 @@ type Keeper struct {
 	store store
 	wake  chan struct{}
 
-	inbox sync.Mutex // guards the three below, so that their senders never wait for a note
+	inbox    sync.Mutex // guards the three below, so that their senders never wait for a note
 	latest   *monitor.Snapshot
 	given    settings.Notes
 	archived []monitor.Key
@@ -114,7 +114,7 @@ func (k *Keeper) Sync(snapshot monitor.Snapshot, now time.Time) error {
 		}
 		for _, session := range archived {
 			if found := target.Entries[Address(session)]; found != nil {
-				found.Status = Done
+				found.Status, found.current = Done, true
 			}
 		}
 		problems = errors.Join(problems, k.update(target, now))
@@ -145,7 +145,7 @@ func (k *Keeper) update(target *followed, now time.Time) error {
 	changed := map[monitor.Key]record{}
 	for address, known := range target.Entries {
 		session, _ := ParseAddress(address)
-		if wanted := known.record(session, now); known.Status != "" && wanted.hash() != known.Applied {
+		if wanted := known.record(session, now); (known.current || known.Journal) && wanted.hash() != known.Applied {
 			changed[session] = wanted
 		}
 		if pause := known.lastActivity().Add(pauseAfter); known.Journal && pause.After(now) {

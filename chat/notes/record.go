@@ -36,8 +36,8 @@ type entry struct {
 	// Applied is the hash of the record last written. Until that changes, the user's edits are left in peace.
 	Applied uint64 `json:"applied,omitempty"`
 
-	reply string
-	turn  time.Time
+	reply   string
+	current bool // this process has seen how the session stands
 }
 
 func hash(parts ...string) uint64 {
@@ -80,7 +80,7 @@ func (e *entry) observe(session *monitor.Session, since time.Time) {
 		}
 		e.Spans = append(e.Spans, span{start, latest})
 	}
-	e.Status, e.Tokens, e.turn = keywordOf(session), max(e.Tokens, session.Tokens.Total()), session.TurnStarted
+	e.Status, e.Tokens, e.current = keywordOf(session), max(e.Tokens, session.Tokens.Total()), true
 	if e.reply = session.Reply; e.Status == Errored || e.Status == HitLimit {
 		e.reply = cmp.Or(session.Failure, session.Reply)
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentik/chat"
 	"agentik/internal/filewatch"
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -19,7 +20,9 @@ func (k *Keeper) Configure(chosen settings.Notes) { k.tell(func() { k.given = ch
 func (k *Keeper) Observe(snapshot monitor.Snapshot) { k.tell(func() { k.latest = &snapshot }) }
 
 // Archive finishes a session's tasks.
-func (k *Keeper) Archive(session monitor.Key) { k.tell(func() { k.archived = append(k.archived, session) }) }
+func (k *Keeper) Archive(session monitor.Key) {
+	k.tell(func() { k.archived = append(k.archived, session) })
+}
 
 func (k *Keeper) tell(change func()) {
 	k.inbox.Lock()
@@ -152,4 +155,15 @@ func (w *watchSet) set(ctx context.Context, paths []string, changed func()) {
 		// Without a watch, an unbinding is still noticed before the next write.
 		w.running.Go(func() { _ = filewatch.Run(ctx, paths, changed) })
 	}
+}
+
+// Named leaves out of a merged snapshot the chats whose sessions have no id yet, which no link could name.
+func Named(chats chat.State, snapshot monitor.Snapshot) monitor.Snapshot {
+	for _, held := range chats.Chats {
+		if held.Key.ID == "" {
+			unnamed := func(s monitor.Session) bool { return s.Key() == held.Row.Key() }
+			snapshot.Sessions = slices.DeleteFunc(slices.Clone(snapshot.Sessions), unnamed)
+		}
+	}
+	return snapshot
 }

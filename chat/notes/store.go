@@ -32,7 +32,9 @@ type storedNote struct {
 // store keeps a file for each followed note. The notes hold the bindings; this says which notes to look in.
 type store struct{ dir string }
 
-func (s store) fileOf(note string) string { return filepath.Join(s.dir, fmt.Sprintf("%016x.json", hash(note))) }
+func (s store) fileOf(note string) string {
+	return filepath.Join(s.dir, fmt.Sprintf("%016x.json", hash(note)))
+}
 
 // list returns what can be read. A file that cannot is left as it is, and named.
 func (s store) list() (notes []*followed, problems error) {

@@ -78,13 +78,7 @@ func runChat(command *cobra.Command, start chat.Start) error {
 			return fmt.Errorf("--%s needs a session's id", flag)
 		}
 	}
-	turn := foreground.Turn{Reply: command.OutOrStdout(), Messages: command.ErrOrStderr(), Runtime: paths.Runtime()}
-	engine := chat.New(chat.Options{
-		Dir:      filepath.Join(paths.State(), "chat"),
-		Ask:      foreground.Asker(turn.Runtime, os.Stdin, turn.Messages),
-		NoDrafts: true,
-	})
-	engine.Configure(config, monitorOptions(config))
+	turn, engine := newForegroundTurn(command, config)
 	if err := findChatSession(command.Context(), engine, &start); err != nil {
 		return err
 	}
@@ -92,6 +86,17 @@ func runChat(command *cobra.Command, start chat.Start) error {
 		return err
 	}
 	return turn.Run(command.Context(), engine, start)
+}
+
+func newForegroundTurn(command *cobra.Command, config settings.Settings) (foreground.Turn, *chat.Engine) {
+	turn := foreground.Turn{Reply: command.OutOrStdout(), Messages: command.ErrOrStderr(), Runtime: paths.Runtime()}
+	engine := chat.New(chat.Options{
+		Dir:      filepath.Join(paths.State(), "chat"),
+		Ask:      foreground.Asker(turn.Runtime, os.Stdin, turn.Messages),
+		NoDrafts: true,
+	})
+	engine.Configure(config, monitorOptions(config))
+	return turn, engine
 }
 
 // findChatSession completes the id to resume or fork. One that Agentik does not know is left to the agent.

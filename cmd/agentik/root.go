@@ -19,6 +19,7 @@ func rootCommand() *cobra.Command {
 		sessionsCommand(),
 		chatCommand(),
 		focusCommand(), waybarCommand(),
+		delegateCommand(), openCommand(),
 		doctorCommand(),
 	)
 	return root

@@ -10,9 +10,6 @@ import (
 	"agentik/monitor/harnesses"
 )
 
-// codexSocketVariable, set to "off", keeps Agentik from connecting to Codex's daemon.
-const codexSocketVariable = "AGENTIK_CODEX_SOCKET"
-
 // newMonitor returns a monitor of this user's agents, as the settings have it.
 func newMonitor(config settings.Settings) *monitor.Monitor {
 	return harnesses.Monitor(monitorOptions(config))
@@ -30,7 +27,7 @@ func monitorOptions(config settings.Settings) monitor.Options {
 		options.Harnesses[driver.Harness] = monitor.HarnessOptions{
 			Disabled: table.Disabled(),
 			Home:     string(table.Home),
-			NoSocket: os.Getenv(codexSocketVariable) == "off",
+			NoSocket: table.Socket != nil && !*table.Socket,
 		}
 	}
 	return options

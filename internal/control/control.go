@@ -31,6 +31,8 @@ var (
 // PanelArgs says what the panel opens on.
 type PanelArgs struct {
 	Tab string `json:"tab,omitempty"`
+	// Link is a session's address, whose transcript opens read-only.
+	Link string `json:"link,omitempty"`
 }
 
 // SessionsArgs chooses between one document and a stream.

@@ -15,6 +15,7 @@ func TestHostileTextIsTamed(t *testing.T) {
 		{Text("e" + strings.Repeat("\u0301\u200d", 2)), "e" + strings.Repeat("\u0301\u200d", 2)},
 		{Text("e" + strings.Repeat("\u0301", 500)), "e" + strings.Repeat("\u0301", maxMarks)},
 		{Line("  one\n\ttwo  ", 20), "one two"},
+		{Abbreviated(999) + " " + Abbreviated(1234) + " " + Abbreviated(999_600), "999 1.2k 1.0M"},
 		{Line("日本語のテキスト", 4), "日本語…"},
 		{Visible("rm\u200b -rf\u00a0/\r\n\u3164"), "rm<U+200B> -rf<U+00A0>/<U+000D>\n<U+3164>"},
 	} {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -75,6 +76,7 @@ func (s *Settings) normalise() *Mistake {
 	values := map[string]interface{ normalise() error }{
 		"primary_label": &s.PrimaryLabel, "sort": &s.Sort, "excluded_projects": &s.ExcludedProjects,
 		"theme.mode": &s.Theme.Mode, "theme.palette": &s.Theme.Palette,
+		"notes.cwd": &s.Notes.Cwd, "notes.folder": &s.Notes.Folder,
 		"desktop.width": &s.Desktop.Width, "desktop.height": &s.Desktop.Height,
 	}
 	places := map[string]*Placement{"pill": &s.Pill.Placement, "panel": &s.Panel.Placement, "desktop": &s.Desktop.Placement}
@@ -93,6 +95,12 @@ func (s *Settings) normalise() *Mistake {
 		}
 		delete(s.Harness, name)
 		s.Harness[strings.ToLower(name)] = harness
+	}
+	s.Notes.Harness = strings.ToLower(s.Notes.Harness)
+	for key, path := range map[string]Path{"notes.cwd": s.Notes.Cwd, "notes.folder": s.Notes.Folder} {
+		if path != "" && !filepath.IsAbs(string(path)) {
+			return &Mistake{Key: key, Problem: "must be a full path, or start with ~"}
+		}
 	}
 	for _, remote := range s.Remote {
 		if remote.Host == "" {

@@ -26,6 +26,7 @@ type Settings struct {
 	Theme   Theme              `toml:"theme"`
 	Harness map[string]Harness `toml:"harness"`
 	Remote  []Remote           `toml:"remote"`
+	Notes   Notes              `toml:"notes"`
 }
 
 // Placement says where a surface lies.
@@ -68,6 +69,7 @@ type Harness struct {
 	Enabled *bool    `toml:"enabled"`
 	Home    Path     `toml:"home"`
 	Command []string `toml:"command"`
+	Socket  *bool    `toml:"socket"` // false keeps the monitor off the harness's daemon
 }
 
 // Disabled reports whether the user switched the harness off.
@@ -77,6 +79,18 @@ func (h Harness) Disabled() bool { return h.Enabled != nil && !*h.Enabled }
 type Remote struct {
 	Host    string   `toml:"host"`
 	Command []string `toml:"command"`
+}
+
+// Notes is the [notes] table: how tasks are delegated, and where the daily journal goes.
+type Notes struct {
+	Harness string `toml:"harness"`
+	Model   string `toml:"model"`
+	Effort  string `toml:"effort"`
+	Mode    string `toml:"mode"`
+	Cwd     Path   `toml:"cwd"`
+	Prefix  string `toml:"prefix"`
+	Suffix  string `toml:"suffix"`
+	Folder  Path   `toml:"folder"` // empty means no journal
 }
 
 // Default is what an absent file means.

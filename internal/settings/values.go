@@ -162,7 +162,9 @@ func (c *Color) UnmarshalText(text []byte) error {
 type Path string
 
 func (p *Path) normalise() error {
-	*p = Path(paths.Expand(string(*p)))
+	if *p != "" {
+		*p = Path(filepath.Clean(paths.Expand(string(*p))))
+	}
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
 	"github.com/tidwall/gjson"
 )
 
@@ -51,7 +49,7 @@ type loadedThread struct {
 // daemon is a connection to Codex's shared daemon. It sends only initialize, thread/read and
 // mcpServerStatus/list, subscribes to no thread, and answers no request.
 type daemon struct {
-	conn    *websocket.Conn
+	conn    *webSocket
 	replies chan gjson.Result
 	closed  chan struct{}
 	calls   int
@@ -87,14 +85,10 @@ func dialDaemon(ctx context.Context, socket string, changed func()) (*daemon, er
 	if err != nil {
 		return nil, err
 	}
-	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", socket)
-	}}
-	conn, _, err := websocket.Dial(ctx, "ws://localhost/", &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}}) //nolint:bodyclose // the library owns the body
+	conn, err := dialWebSocket(ctx, socket)
 	if err != nil {
 		return nil, err
 	}
-	conn.SetReadLimit(maxFrame)
 	d := &daemon{conn: conn, replies: make(chan gjson.Result, 1), closed: make(chan struct{}), threads: map[string]loadedThread{}}
 	go d.listen(changed)
 
@@ -110,7 +104,7 @@ func dialDaemon(ctx context.Context, socket string, changed func()) (*daemon, er
 }
 
 func (d *daemon) close() {
-	_ = d.conn.CloseNow() // the other end may have closed it already
+	_ = d.conn.Close() // the other end may have closed it already
 	<-d.closed
 }
 
@@ -127,7 +121,7 @@ func (d *daemon) listen(changed func()) {
 	defer changed()
 	defer close(d.closed)
 	for {
-		_, frame, err := d.conn.Read(context.Background())
+		frame, err := d.conn.receive()
 		if err != nil {
 			return
 		}
@@ -160,7 +154,7 @@ func (d *daemon) send(ctx context.Context, message request) error {
 	if err != nil {
 		return err
 	}
-	return d.conn.Write(ctx, websocket.MessageText, frame)
+	return d.conn.send(ctx, frame)
 }
 
 var errRefused = errors.New("the daemon refused the call")

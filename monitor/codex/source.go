@@ -59,7 +59,10 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	rollouts := s.tree("sessions")
 	past := p.Past(rollouts, Format)
 	if p.Everything() {
-		past = append(past, p.Past(s.tree(archiveFolder), Format)...)
+		for _, archived := range p.Past(s.tree(archiveFolder), Format) {
+			archived.Archived = true
+			past = append(past, archived)
+		}
 	}
 	s.watchForStarts(p)
 

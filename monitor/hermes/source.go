@@ -139,7 +139,9 @@ func scanHome(p *monitor.Probe, home string, s *store, owners map[string]monitor
 		case stored.Parent != "":
 			sessions = append(sessions, stored.Subagent(parentOwner, parentLives))
 		case !owned || stored.archived:
-			sessions = append(sessions, stored.Ended())
+			ended := stored.Ended()
+			ended.Archived = stored.archived
+			sessions = append(sessions, ended)
 		default:
 			session := stored.Live(owner)
 			session.Cwd = cmp.Or(session.Cwd, p.Table.Cwd(owner.PID))

@@ -94,7 +94,9 @@ func (s *source) judge(p *monitor.Probe, running []*instance) []monitor.Session 
 	for _, stored := range s.store.sessions {
 		t, tied := tieOf(stored, running, &s.log)
 		if !tied || stored.archived {
-			sessions = append(sessions, stored.Ended())
+			ended := stored.Ended()
+			ended.Archived = stored.archived
+			sessions = append(sessions, ended)
 			continue
 		}
 		session := stored.Live(t.owner)

@@ -69,6 +69,11 @@ func init() {
 			run:     func(v *View, s *monitor.Session) { v.act(state.OpenProject{Session: *s}) },
 		},
 		{
+			name: "Open note", short: "Note", key: "N", icon: theme.IconNote,
+			offered: (*View).delegated,
+			run:     func(v *View, s *monitor.Session) { v.act(state.OpenNote{Session: s.Key()}) },
+		},
+		{
 			name: "Pin session to pill", short: "Pin", key: "P", icon: theme.IconPin,
 			offered: func(v *View, s *monitor.Session) bool { return v.model.CanPin(s.Key()) && !v.pinned(s) },
 			run:     func(v *View, s *monitor.Session) { v.act(state.Pin{Session: s.Key()}) },

@@ -7,6 +7,7 @@ import (
 	"gioui.org/layout"
 
 	"agentik/chat"
+	"agentik/internal/plain"
 	"agentik/monitor"
 	"agentik/shell/state"
 	"agentik/shell/theme"
@@ -187,7 +188,7 @@ func (p *transcriptPage) chatStatus(held chat.Chat) layout.Widget {
 	if window := held.Context; window.Size > 0 {
 		fill := float32(window.Used) / float32(window.Size)
 		gauge = theme.Row(6, theme.Limited(48, th.Bar(fill, th.Remaining(1-fill))),
-			th.Label(theme.Caption, th.Muted, fmt.Sprintf("%.0f%% of %s", 100*fill, state.Abbreviated(window.Size))))
+			th.Label(theme.Caption, th.Muted, fmt.Sprintf("%.0f%% of %s", 100*fill, plain.Abbreviated(window.Size))))
 	}
 	end := th.TextButton(theme.ID{Name: "End chat"}, nil, th.Muted, func() {
 		v.act(state.EndChat{Chat: held.ID})

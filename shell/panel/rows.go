@@ -58,6 +58,7 @@ func (l *sessionList) sessionRow(item state.Item, card theme.Box) layout.Widget 
 			l.firstLine(item),
 			theme.Sized(0, 22, theme.Spread(10, th.Label(theme.Body, lineInk, v.model.Line(session)), end)),
 			l.thirdLine(item),
+			theme.If(l.tab != state.TabAttention, v.delegation(session)),
 			theme.If(l.tab == state.TabAttention, v.question(session)))
 		return func(gtx layout.Context) layout.Dimensions {
 			theme.At(gtx, image.Pt(0, gtx.Dp(5)), th.Orb(theme.Orb{Session: session, Size: rowOrb, Faint: v.model.Receded(session)}))

@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"cmp"
+
 	"gioui.org/layout"
 
 	"agentik/monitor"
@@ -31,7 +33,7 @@ func newTranscriptPage(v *View, place state.Place) *transcriptPage {
 }
 
 func (p *transcriptPage) session() *monitor.Session {
-	p.last = p.view.model.Follow(p.place.Session, p.last)
+	p.last = p.view.model.Follow(p.place.Session, cmp.Or(p.last, p.transcript.Found))
 	return p.last
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"agentik/internal/plain"
 	"agentik/monitor"
-	"agentik/shell/state"
 )
 
 // joined lists the parts that are not empty.
@@ -21,7 +21,7 @@ func figures(session *monitor.Session) string {
 		todos = fmt.Sprintf("%d/%d", session.Todos.Done, session.Todos.Total)
 	}
 	if total := session.Tokens.Total(); total > 0 {
-		tokens = state.Abbreviated(total)
+		tokens = plain.Abbreviated(total)
 	}
 	if window := session.Context; window.Size > 0 {
 		fill = fmt.Sprintf("%d%%", 100*window.Used/window.Size)

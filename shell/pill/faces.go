@@ -21,7 +21,7 @@ const (
 	orbEntersAt  = 16
 	digitWidth   = 7
 	labelWidth   = 72  // the longest state, so that the pill keeps its width while sessions rotate
-	longerLabels = 148 // in presentation mode
+	longerLabels = 148 // in presentation mode, and while a delegated task is named
 )
 
 func (v *View) collapsed(face *state.Face, now time.Time) layout.Widget {
@@ -93,10 +93,16 @@ func (v *View) label(session *monitor.Session) layout.Widget {
 	th, chosen := v.Theme, v.model.Settings()
 	text, width := state.Status(session), unit.Dp(labelWidth)
 	if chosen.Presentation {
-		text, width = v.model.PublicName(session)+" · "+text, longerLabels
+		text = v.model.PublicName(session) + " · " + text
+	}
+	if chosen.Presentation || v.model.AnyDelegated() {
+		width = longerLabels
 	}
 	if !chosen.ShowWorkState {
 		text = v.model.PublicName(session)
+	}
+	if task, delegated := v.model.TaskOf(session.Key()); delegated && session.State == monitor.Running && !chosen.Privacy {
+		text = task.Title
 	}
 	ink := th.Text
 	switch {

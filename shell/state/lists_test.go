@@ -63,7 +63,6 @@ func TestWords(t *testing.T) {
 		{LastActivity(f.now.Add(-24*time.Hour), tokyo), "Last activity 01/01/2027"},
 		{LastActivity(time.Time{}, tokyo), ""},
 		{LastSentence("直しました。次は？"), "次は？"},
-		{Abbreviated(999) + Abbreviated(1234) + Abbreviated(999_600), "9991.2k1.0M"},
 	} {
 		if test.got != test.want {
 			t.Errorf("got %q, want %q", test.got, test.want)

@@ -3,8 +3,10 @@
 package state
 
 import (
+	"slices"
 	"time"
 
+	"agentik/chat/notes"
 	"agentik/internal/settings"
 	"agentik/monitor"
 )
@@ -36,6 +38,7 @@ type Model struct {
 	lastNotified time.Time
 
 	conversations
+	tasks map[monitor.Key]notes.Task
 
 	pin       monitor.Key
 	rotation  rotation
@@ -128,6 +131,7 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 
 func (m *Model) index(snapshot monitor.Snapshot) {
 	m.snapshot = snapshot
+	snapshot.Sessions = slices.Clone(snapshot.Sessions) // a parent's row may be changed below
 	m.sessions = make(map[monitor.Key]*monitor.Session, len(snapshot.Sessions))
 	m.children = map[monitor.Key][]*monitor.Session{}
 	m.live, m.outcomes = nil, nil
@@ -139,6 +143,10 @@ func (m *Model) index(snapshot monitor.Snapshot) {
 		switch root := m.rootOf(session); {
 		case root != session:
 			m.children[root.Key()] = append(m.children[root.Key()], session)
+			if session.State == monitor.Blocked && root.State != monitor.Blocked {
+				// A folded subagent must not hide that it needs the user.
+				root.State, root.Work, root.Question = monitor.Blocked, monitor.AwaitingInput, session.Question
+			}
 		case session.State.Live():
 			m.live = append(m.live, session)
 		case session.Parent == "" && len(m.outcomes) < monitor.MaxRecent:

@@ -15,6 +15,7 @@ const (
 	ConcernSettings Concern = iota
 	ConcernPalette
 	ConcernKeyboard
+	ConcernNotes
 	concernCount
 )
 
@@ -46,6 +47,7 @@ func (m *Model) Problems(now time.Time) []Problem {
 	titles := problems{
 		ConcernSettings: "Settings have a mistake; the last good ones are in use",
 		ConcernPalette:  "The palette cannot be read",
+		ConcernNotes:    "A note cannot be kept up to date",
 		ConcernKeyboard: "The keyboard does not work here",
 	}
 	for concern, message := range m.problems {

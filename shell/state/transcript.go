@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,6 +24,7 @@ type LoadedPage struct {
 	Page    monitor.Page // without its Messages
 	Entries []Entry
 	Err     error
+	Found   *monitor.Session // for a session that the snapshot lacks
 }
 
 // Prepare parses a page. It can take long, so it belongs on the goroutine that read the page.
@@ -49,7 +51,8 @@ type Transcript struct {
 	Session monitor.Key
 	Entries []Entry
 	Err     error
-	Version uint64 // changes with Entries
+	Found   *monitor.Session // a session from history, which the snapshot lacks
+	Version uint64           // changes with Entries
 
 	window  monitor.Page
 	opening monitor.PageRequest
@@ -132,7 +135,7 @@ func (t *Transcript) JumpTo(opening monitor.PageRequest) {
 
 // Apply takes in the answer to a request that Need returned.
 func (t *Transcript) Apply(request monitor.PageRequest, loaded LoadedPage) {
-	t.reading, t.Err = false, loaded.Err
+	t.reading, t.Err, t.Found = false, loaded.Err, cmp.Or(loaded.Found, t.Found)
 	page := loaded.Page
 	switch {
 	case loaded.Err != nil, !t.opened && request != t.opening:

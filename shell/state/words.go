@@ -60,7 +60,7 @@ func (m *Model) Line(session *monitor.Session) string {
 	case m.Unseen(session.Key()) && session.Reply != "":
 		return LastSentence(session.Reply)
 	case m.settings.ShowTask:
-		return cmp.Or(session.Task, session.Prompt, session.Title)
+		return cmp.Or(m.tasks[session.Key()].Title, session.Task, session.Prompt, session.Title)
 	default:
 		return ""
 	}
@@ -132,21 +132,6 @@ func Plural(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// Abbreviated writes a large count in at most five characters.
-func Abbreviated(count int64) string {
-	value := float64(count)
-	for _, unit := range []string{"", "k", "M", "B"} {
-		switch {
-		case value < 9.95 && unit != "":
-			return fmt.Sprintf("%.1f%s", value, unit)
-		case value < 999.5:
-			return fmt.Sprintf("%.0f%s", value, unit)
-		}
-		value /= 1000
-	}
-	return fmt.Sprintf("%.0fT", value)
 }
 
 // Resets says when a limit is lifted. It is empty if that is unknown or past.

@@ -12,8 +12,8 @@ type Config struct {
 	Namespace string
 	// Output names the screen. If it is empty the compositor chooses, usually the focused one.
 	Output string
-	// Modal puts the surface on the overlay layer with the keyboard to itself,
-	// above a transparent backdrop that catches clicks. Layer and Keyboard do not apply.
+	// Modal puts the surface on the overlay layer, or on request the top one, with the keyboard to itself,
+	// above a transparent backdrop that catches clicks. Keyboard does not apply.
 	Modal bool
 	Placement
 

@@ -45,7 +45,11 @@ func (s *Surface) scale() scale {
 func (s *Surface) wantedState() layerState {
 	p := s.config.Placement
 	if s.config.Modal {
-		return layerState{layer: LayerOverlay, anchor: Top | Bottom | Left | Right, overBars: p.OverBars, keyboard: KeyboardExclusive}
+		layer := LayerOverlay
+		if p.Layer == LayerTop { // no lower layer can have the keyboard to itself
+			layer = LayerTop
+		}
+		return layerState{layer: layer, anchor: Top | Bottom | Left | Right, overBars: p.OverBars, keyboard: KeyboardExclusive}
 	}
 	screen := s.screen().size()
 	state := layerState{p.Layer, p.Anchor, p.Margin, p.fit(screen, s.scale()), p.OverBars, p.Keyboard}

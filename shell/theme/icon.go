@@ -27,6 +27,7 @@ var (
 	IconStar     = &Icon{iconVG: icons.ToggleStar}
 	IconNoStar   = &Icon{iconVG: icons.ToggleStarBorder}
 	IconStop     = &Icon{iconVG: icons.AVStop}
+	IconNote     = &Icon{iconVG: icons.ActionDescription}
 	IconBack     = &Icon{iconVG: icons.NavigationArrowBack}
 	IconCheck    = &Icon{iconVG: icons.NavigationCheck}
 	IconClose    = &Icon{iconVG: icons.NavigationClose}
