@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"agentik/chat/acp"
@@ -78,13 +79,13 @@ func (c *conversation) take(t *turn, r *run) *run {
 		r = nil
 	}
 	if r == nil {
-		r = &run{chat: c}
+		r = &run{chat: c, subagents: map[string]bool{}}
 		err = r.launch(t.ctx)
 	}
 	healthy := err == nil
 	if healthy {
 		err = r.prompt(t)
-		healthy = !errors.Is(err, acp.ErrDeaf) && !r.ended() && (t.delivered || t.ctx.Err() == nil)
+		healthy = !errors.Is(err, acp.ErrDeaf) && !r.agent.Broken() && (t.delivered || t.ctx.Err() == nil)
 	}
 	status, failure := Idle, ""
 	switch {
@@ -125,18 +126,30 @@ func (r *run) prompt(t *turn) error {
 	}
 	if err = cmp.Or(err, t.ctx.Err()); err == nil {
 		c.status, t.delivered = Running, true
+		clear(r.subagents)
 	}
 	done()
 	if err != nil {
 		return err
 	}
 	sent := time.Now()
-	reason, err := r.agent.Prompt(t.ctx, content, c.engine.options.CancelGrace)
-	r.noteProcesses()
+	reason, err := r.deliver(t.ctx, content)
 	if err != nil {
 		return err
 	}
 	return r.judge(t, reason, sent)
+}
+
+func (r *run) deliver(ctx context.Context, content []acp.Content) (acp.StopReason, error) {
+	defer r.noteProcesses()
+	if r.profile.subagentsCannotAsk {
+		var relay sync.WaitGroup
+		relaying, stop := context.WithCancel(ctx)
+		relay.Go(func() { r.relaySubagents(relaying) })
+		defer relay.Wait()
+		defer stop()
+	}
+	return r.agent.Prompt(ctx, content, r.chat.engine.options.CancelGrace)
 }
 
 // judge returns nil only for a turn that really completed.

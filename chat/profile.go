@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"crypto/rand"
 	"path/filepath"
 	"slices"
 
@@ -33,7 +32,7 @@ type profile struct {
 	loadsAnything      bool // it answers with success for a session that it could not restore
 	hidesFailures      bool // a provider's error ends the turn as if all were well
 	namelessResources  bool // embedded files reach the model without their name
-	subagentsCannotAsk bool
+	subagentsCannotAsk bool // over ACP: see relaySubagents
 }
 
 var profiles = []profile{
@@ -80,19 +79,12 @@ var profiles = []profile{
 		askingModes:     []string{"default", "plan"},
 	},
 	{
-		harness:         monitor.OpenCode,
-		command:         []string{"opencode", "acp"},
-		programVariable: "OPENCODE_BIN",
-		install:         "npm install -g opencode-ai",
-		forks:           true,
-		// It allows every tool by default, and serves an HTTP API that would be open to all.
-		environment: func() []string {
-			return []string{
-				`OPENCODE_PERMISSION={"edit":"ask","bash":"ask","webfetch":"ask"}`,
-				"OPENCODE_SERVER_PASSWORD=" + rand.Text(),
-				"OPENCODE_ENABLE_QUESTION_TOOL=0",
-			}
-		},
+		harness:            monitor.OpenCode,
+		command:            []string{"opencode", "acp"},
+		programVariable:    "OPENCODE_BIN",
+		install:            "npm install -g opencode-ai",
+		forks:              true,
+		environment:        openCodeEnvironment,
 		listModels:         []string{"models", "--verbose"},
 		seesImages:         openCodeSeesImages,
 		subagentsCannotAsk: true,

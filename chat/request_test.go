@@ -139,3 +139,17 @@ func TestOpenCodeGetsAFreshPasswordAndMustAsk(t *testing.T) {
 		t.Errorf("two runs share a password: %s", first)
 	}
 }
+
+func TestOpenCodeSubagentsReachTheUser(t *testing.T) {
+	r := newRig(t)
+	id := r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("subagent touch marker")})
+	request := r.request()
+	equal(t, request.Command, "touch marker")
+	r.check(r.inbox.Answer(request.ID, choose("always")))
+	equal(t, r.ends(id, chat.Idle).Row.Reply, "Subagent: always")
+
+	r.check(r.Send(id, text("subagent")))
+	r.until("a hint, since there is no API", func() bool { return r.chat(id).Hint != "" })
+	r.Cancel(id)
+	equal(t, r.ends(id, chat.Cancelled).Hint, "")
+}

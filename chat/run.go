@@ -27,7 +27,9 @@ type run struct {
 	lock    io.Closer
 	key     monitor.Key
 
-	replay *transcript // guarded by Engine.mu: takes the updates while the session opens
+	// Engine.mu guards these.
+	replay    *transcript     // takes the updates while the session opens
+	subagents map[string]bool // the open calls that run one
 }
 
 func (r *run) launch(ctx context.Context) error {
@@ -104,7 +106,7 @@ func (r *run) open(ctx context.Context, can acp.Capabilities, established bool) 
 	if err == nil {
 		settings, err = r.openAs(ctx, how, source.ID)
 	}
-	if err != nil && source.ID != "" && !established && ctx.Err() == nil && !r.ended() {
+	if err != nil && source.ID != "" && !established && ctx.Err() == nil && !r.agent.Broken() {
 		r.Notice("The agent kept nothing of the session, so this is a new one.")
 		how = acp.New
 		settings, err = r.openAs(ctx, how, "")
@@ -184,15 +186,6 @@ func (r *run) noteProcesses() {
 	processes := r.agent.Processes()
 	defer r.chat.engine.change()()
 	r.chat.processes = processes
-}
-
-func (r *run) ended() bool {
-	select {
-	case <-r.agent.Done():
-		return true
-	default:
-		return false
-	}
 }
 
 // stop ends the agent, and only then lets another writer have the session. A nil run is stopped.

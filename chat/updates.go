@@ -15,8 +15,6 @@ import (
 // MaxTurnSize is how much of one turn, or of one replayed history, is kept. More fails the turn.
 const MaxTurnSize = 64 << 20
 
-const subagentHint = "OpenCode passes on no request of a subagent's. If this step stalls, cancel it and ask for the work without a subagent."
-
 // Update implements acp.Client.
 func (r *run) Update(update acp.Update) error {
 	c, now := r.chat, time.Now()
@@ -38,9 +36,10 @@ func (r *run) Update(update acp.Update) error {
 	case acp.ToolChanged:
 		into.tool(update.Tool, now)
 		if r.profile.subagentsCannotAsk && r.replay == nil && update.Tool.StartsSubagent() {
-			if c.hint = subagentHint; update.Tool.Ended() {
-				c.hint = ""
-			}
+			r.subagents[update.Tool.ID] = true
+		}
+		if update.Tool.Ended() {
+			delete(r.subagents, update.Tool.ID)
 		}
 	case acp.PlanChanged:
 		c.plan = nil

@@ -68,7 +68,7 @@ func (r *run) checkUnowned(ctx context.Context) error {
 
 // usable reports whether a warm agent may take another turn. A terminal may have resumed its session.
 func (r *run) usable(ctx context.Context) bool {
-	if r.ended() {
+	if r.agent.Broken() {
 		return false
 	}
 	e := r.chat.engine

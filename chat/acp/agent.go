@@ -74,6 +74,16 @@ func Launch(command Command, client Client, log io.Writer) (*Agent, error) {
 // Done is closed when the connection has ended. Stop must still be called.
 func (a *Agent) Done() <-chan struct{} { return a.done }
 
+// Broken reports whether no further call can succeed.
+func (a *Agent) Broken() bool {
+	select {
+	case <-a.done:
+		return true
+	default:
+		return a.process.input.broken.Load()
+	}
+}
+
 // Stop ends the agent and all that it started, gently at first, and waits for that.
 func (a *Agent) Stop() {
 	a.stop.Do(a.process.end)

@@ -166,7 +166,10 @@ func (in *input) Write(message []byte) (int, error) {
 }
 
 // abandon fails the write that is under way, and all later ones.
-func (in *input) abandon() { _ = in.file.SetWriteDeadline(time.Now()) }
+func (in *input) abandon() {
+	in.broken.Store(true)
+	_ = in.file.SetWriteDeadline(time.Now())
+}
 
 // tail keeps the end of the agent's standard error.
 type tail struct {

@@ -29,6 +29,8 @@ func (t *turn) ask(verb, rest string) bool {
 		id := t.announce("edit", object{"path": rest})
 		diff := object{"type": "diff", "path": rest, "oldText": "total := net * 1.2\nreturn total\n", "newText": "total := round(net * 1.2)\nreturn total\n"}
 		t.permit(object{"toolCallId": id, "title": "Edit " + rest, "content": []object{diff}}, "Edited: "+rest, "Not edited: "+rest)
+	case "subagent":
+		t.subagent(rest)
 	case "form":
 		t.form(rest)
 	default:

@@ -5,11 +5,13 @@
 //
 //	say TEXT       reply with TEXT           think TEXT     a thought
 //	slow TEXT      reply word by word        burst N        N chunks, as fast as they are read
+//	clock N        N chunks, each the time in microseconds
 //	tool COMMAND   a call that needs no permission
 //	run COMMAND    ask permission, then reply "Ran: COMMAND", "Not run: COMMAND" or nothing
 //	edit PATH      the same, with a diff: "Edited: PATH" or "Not edited: PATH"
 //	form           ask a form, and reply with the answer's JSON; "form url" and "form nested"
 //	               cannot be shown, and "form async" outlives the turn
+//	subagent COMMAND   ask as OpenCode's subagents do, over HTTP, and reply "Subagent: OPTION"
 //	plan           a plan and a context gauge
 //	sleep DURATION                           wait           until cancelled
 //	state          reply with the mode, model, effort and pid

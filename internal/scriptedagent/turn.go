@@ -79,6 +79,12 @@ func (t *turn) work(verb, rest string) bool {
 	case "burst":
 		count, _ := strconv.Atoi(rest)
 		t.burst(count)
+	case "clock":
+		count, _ := strconv.Atoi(rest)
+		for range count {
+			t.chunk("agent_message_chunk", fmt.Sprint(time.Now().UnixMicro(), " "))
+			t.pause(47 * time.Millisecond) // out of step with frames
+		}
 	case "tool":
 		id := t.announce("execute", object{"command": rest})
 		t.conclude(id, "completed", "output of "+rest)
