@@ -53,8 +53,9 @@ type Chat struct {
 	Version  uint64 // changes whenever the transcript does
 }
 
-// DraftKey is where this chat's draft is kept. Before it has a session, that is NewChatDraft.
-func (c Chat) DraftKey() monitor.Key { return c.Key }
+// DraftKey is where this chat's draft is kept. The draft moves along when the session is named,
+// and to NewChatDraft if the chat goes before that.
+func (c Chat) DraftKey() monitor.Key { return c.Row.Key() }
 
 // Choice is one value of a picker.
 type Choice struct {

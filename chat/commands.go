@@ -110,7 +110,7 @@ func (e *Engine) send(c *conversation, message Message) error {
 	default:
 		c.begin(message)
 	}
-	e.clearDraft(c.key, message)
+	e.clearDraft(c.rowKey(), message)
 	return nil
 }
 

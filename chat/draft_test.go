@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"agentik/chat"
+	"agentik/internal/loginenv"
 )
 
 func TestQueuedMessagesSurviveARestart(t *testing.T) {
@@ -122,4 +123,19 @@ func TestAnImageIsNeverDropped(t *testing.T) {
 	equal(t, fmt.Sprint(draft), fmt.Sprint(message))
 	r.check(r.Send(id, draft.Detach(draft.Attachments[1].Path)))
 	equal(t, r.ends(id, chat.Idle).Row.Reply, `["text","resource_link"]`)
+}
+
+func TestWhatIsTypedDuringALaunchStaysWithItsChat(t *testing.T) {
+	r := newRig(t)
+	launch, env := make(chan struct{}), r.options.Env
+	r.options.Env = func() loginenv.Env {
+		<-launch
+		return env()
+	}
+	r.restart()
+	id := r.prompt("hello")
+	r.SetDraft(r.chat(id).DraftKey(), text("and also"))
+	close(launch)
+	equal(t, r.Draft(r.ends(id, chat.Idle).Key).Text, "and also")
+	equal(t, r.Draft(chat.NewChatDraft).Empty(), true)
 }

@@ -60,7 +60,7 @@ func (e *Engine) returnToDraft(key monitor.Key, unsent Message) {
 
 func (c *conversation) returnQueue() {
 	if !c.removed { // keepDrafts has taken it
-		c.engine.returnToDraft(c.key, joined(c.queue))
+		c.engine.returnToDraft(c.rowKey(), joined(c.queue))
 	}
 	c.queue = nil
 }
@@ -80,8 +80,8 @@ func (c *conversation) keepDrafts(drafts map[monitor.Key]Message) bool {
 		unsent = c.turn.message
 	}
 	unsent = unsent.Join(joined(c.queue))
-	key := c.key
-	if !c.established && key != NewChatDraft {
+	key := c.rowKey()
+	if !c.established || c.key.ID == "" {
 		unsent = unsent.Join(drafts[key])
 		delete(drafts, key)
 		key = NewChatDraft

@@ -30,6 +30,7 @@ type run struct {
 	// Engine.mu guards these.
 	replay    *transcript     // takes the updates while the session opens
 	subagents map[string]bool // the open calls that run one
+	lastHeard time.Time
 }
 
 func (r *run) launch(ctx context.Context) error {
@@ -106,7 +107,8 @@ func (r *run) open(ctx context.Context, can acp.Capabilities, established bool) 
 	if err == nil {
 		settings, err = r.openAs(ctx, how, source.ID)
 	}
-	if err != nil && source.ID != "" && !established && ctx.Err() == nil && !r.agent.Broken() {
+	_, forbidden := errors.AsType[ownError](err)
+	if err != nil && !forbidden && source.ID != "" && !established && ctx.Err() == nil && !r.agent.Broken() {
 		r.Notice("The agent kept nothing of the session, so this is a new one.")
 		how = acp.New
 		settings, err = r.openAs(ctx, how, "")
@@ -119,8 +121,8 @@ func (r *run) open(ctx context.Context, can acp.Capabilities, established bool) 
 	if needsReplay {
 		c.transcript.adopt(r.replay)
 	}
-	if draft, written := e.store.drafts[c.key]; written && c.key != r.key && c.key != NewChatDraft {
-		delete(e.store.drafts, c.key)
+	if draft, written := e.store.drafts[c.rowKey()]; written && c.key != r.key {
+		delete(e.store.drafts, c.rowKey())
 		e.returnToDraft(r.key, draft)
 	}
 	c.key, c.can, c.settings, r.replay = r.key, can, settings, nil
@@ -182,10 +184,11 @@ func (r *run) openAs(ctx context.Context, how acp.Opening, id string) (acp.Setti
 	return settings, r.takeLock()
 }
 
+// noteProcesses follows each answer of the agent's that may have started some.
 func (r *run) noteProcesses() {
 	processes := r.agent.Processes()
 	defer r.chat.engine.change()()
-	r.chat.processes = processes
+	r.chat.processes, r.lastHeard = processes, time.Now()
 }
 
 // stop ends the agent, and only then lets another writer have the session. A nil run is stopped.

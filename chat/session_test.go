@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"agentik/chat"
 	"agentik/monitor"
@@ -44,10 +45,10 @@ func TestALongReplayArrivesWhole(t *testing.T) {
 }
 
 // journal gives the monitor, and the scripted agent, a session of Claude Code's.
-func (r *rig) journal(id string, turns int) {
+func (r *rig) journal(id string, turns int, at time.Time) {
 	var lines strings.Builder
 	for i := range turns {
-		head := fmt.Sprintf(`"sessionId":%q,"cwd":%q,"timestamp":"2026-01-02T15:04:05Z"`, id, r.project)
+		head := fmt.Sprintf(`"sessionId":%q,"cwd":%q,"timestamp":%q`, id, r.project, at.Format(time.RFC3339Nano))
 		fmt.Fprintf(&lines, `{"type":"user","uuid":"u%d",%s,"message":{"role":"user","content":"Question %d"}}`+"\n", i, head, i)
 		fmt.Fprintf(&lines, `{"type":"assistant","uuid":"a%d",%s,"message":{"id":"m%d","role":"assistant","stop_reason":"end_turn",`+
 			`"content":[{"type":"text","text":"Answer %d"}]}}`+"\n", i, head, i, i)
@@ -67,10 +68,10 @@ const claudeSession = "57f0a1b2-0000-4000-8000-000000000001"
 
 func TestHistoryIsPagedFromTheJournal(t *testing.T) {
 	r := newRig(t)
-	r.journal(claudeSession, 150)
+	r.journal(claudeSession, 150, time.Now())
 	id := r.begin(chat.Start{Harness: monitor.Claude, Resume: claudeSession, Message: text("say new")})
 	r.ends(id, chat.Idle)
-	r.journal(claudeSession, 151) // the agent's own record of that turn
+	r.journal(claudeSession, 151, time.Now()) // the agent's own record of that turn
 	messages := r.messages(id)
 	equal(t, len(messages), 302)
 	for i := range 150 {
@@ -123,4 +124,21 @@ func TestChoicesAndPreferencesLast(t *testing.T) {
 	missing, _ := r.State().Harness(monitor.DSH)
 	r.contains(fmt.Sprint(missing.Installed, " ", missing.Hint), "false DeepSeek Harness is not installed: npm install")
 	equal(t, fmt.Sprint(r.State().RecentDirs), fmt.Sprint([]string{r.project}))
+}
+
+func TestAWarmAgentIsReplacedAfterATerminalsTurn(t *testing.T) {
+	r := newRig(t)
+	r.journal(claudeSession, 1, time.Now())
+	id := r.begin(chat.Start{Harness: monitor.Claude, Resume: claudeSession})
+	agentOfNextTurn := func() int {
+		r.check(r.Send(id, text("state")))
+		r.ends(id, chat.Idle)
+		return r.number(id, "pid")
+	}
+	first := agentOfNextTurn()
+	equal(t, agentOfNextTurn(), first)
+	r.journal(claudeSession, 2, time.Now())
+	if agentOfNextTurn() == first {
+		t.Error("the agent would branch off before the terminal's turn")
+	}
 }

@@ -90,7 +90,8 @@ func TestCancelDuringAHungLaunchKeepsTheDraft(t *testing.T) {
 	id := r.prompt("my words")
 	r.awaitText(id, "accept the terms")
 	r.Cancel(id)
-	r.ends(id, chat.Cancelled)
+	equal(t, r.Draft(r.ends(id, chat.Cancelled).DraftKey()).Text, "my words")
+	r.Close(id)
 	equal(t, r.Draft(chat.NewChatDraft).Text, "my words")
 }
 
@@ -134,8 +135,9 @@ func TestBadLaunchesNameTheCauseAndTheDraftSurvivesARestart(t *testing.T) {
 				r.restart()
 			}
 			r.SetDraft(chat.NewChatDraft, text("my words"))
-			equal(t, r.fails(r.prompt("my words"), cause).Row.State, monitor.Failed)
-			equal(t, r.Draft(chat.NewChatDraft).Text, "my words")
+			failed := r.fails(r.prompt("my words"), cause)
+			equal(t, failed.Row.State, monitor.Failed)
+			equal(t, r.Draft(failed.DraftKey()).Text, "my words")
 			r.restart()
 			equal(t, r.Draft(chat.NewChatDraft).Text, "my words")
 		})

@@ -23,7 +23,7 @@ func (r *run) Update(update acp.Update) error {
 	if r.replay != nil {
 		into = r.replay
 	}
-	c.lastActivity = now
+	c.lastActivity, r.lastHeard = now, now
 	switch update.Kind {
 	case acp.UserChunk:
 		if r.replay != nil { // otherwise it is an echo of the prompt

@@ -66,15 +66,21 @@ func (r *run) checkUnowned(ctx context.Context) error {
 	return ownError{fmt.Errorf("the session was not resumed: %w", err)}
 }
 
-// usable reports whether a warm agent may take another turn. A terminal may have resumed its session.
+// usable reports whether a warm agent may take another turn. A terminal may have its session open,
+// or may have added turns that this agent would branch off from.
 func (r *run) usable(ctx context.Context) bool {
 	if r.agent.Broken() {
 		return false
 	}
 	e := r.chat.engine
-	r.noteProcesses()
-	session, err := e.monitor(e.agentProcesses()).LocateLive(ctx, monitor.Key{Harness: r.profile.harness, ID: r.key.ID})
-	return err != nil || session.Ownership != monitor.Proven
+	session, err := e.monitor(e.agentProcesses()).LocateRecent(ctx, monitor.Key{Harness: r.profile.harness, ID: r.key.ID})
+	e.mu.Lock()
+	overtaken := session.TurnStarted.After(r.lastHeard)
+	e.mu.Unlock()
+	if overtaken {
+		r.Notice("The session went on elsewhere. Those messages are not shown here.")
+	}
+	return err != nil || session.Ownership != monitor.Proven && !overtaken
 }
 
 // agentProcesses lists the agents of this engine. Their locks say what they own.

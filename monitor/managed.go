@@ -18,8 +18,8 @@ func (s Session) Inferred() Session {
 	return s
 }
 
-// LocateLive is Locate for a session that a process runs. It never searches the history.
-func (m *Monitor) LocateLive(ctx context.Context, key Key) (Session, error) {
+// LocateRecent is Locate for a session that is live or has just ended. It never searches the history.
+func (m *Monitor) LocateRecent(ctx context.Context, key Key) (Session, error) {
 	driver, err := m.driver(key)
 	if err != nil {
 		return Session{}, err
@@ -27,7 +27,7 @@ func (m *Monitor) LocateLive(ctx context.Context, key Key) (Session, error) {
 	t := m.newTracker(ctx, driver, LiveAndRecent)
 	defer t.close()
 	found := t.scan().sessions
-	if i := indexOf(found, key); i >= 0 && found[i].State.Live() {
+	if i := indexOf(found, key); i >= 0 {
 		return found[i], nil
 	}
 	return Session{}, ErrNoSession

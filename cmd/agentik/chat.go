@@ -89,7 +89,8 @@ func runChat(command *cobra.Command, start chat.Start) error {
 }
 
 func newForegroundTurn(command *cobra.Command, config settings.Settings) (foreground.Turn, *chat.Engine) {
-	turn := foreground.Turn{Reply: command.OutOrStdout(), Messages: command.ErrOrStderr(), Runtime: paths.Runtime()}
+	turn := foreground.Turn{Runtime: paths.Runtime()}
+	turn.Reply, turn.Messages = foreground.Outputs(command.OutOrStdout(), command.ErrOrStderr())
 	engine := chat.New(chat.Options{
 		Dir:      filepath.Join(paths.State(), "chat"),
 		Ask:      foreground.Asker(turn.Runtime, os.Stdin, turn.Messages),
