@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	// followingKeywords are those that a session may replace. Any other is the user's decision.
-	followingKeywords = []Keyword{"", Doing, Delegated, ToReview, NeedOK, Errored, HitLimit, "QUEUED"}
+	// followingKeywords are those that a session may replace. Any other, or none, is the user's decision.
+	followingKeywords = []Keyword{Doing, Delegated, ToReview, NeedOK, Errored, HitLimit, "QUEUED"}
 	finishedKeywords  = []Keyword{Done, "CANCELED", "CANCELLED", "FAILED"}
 	otherKeywords     = []Keyword{
 		"TODO", "LATER", "NOW", "WAITING", "WAIT", "TODOFORAI", "TODO4AI", "TODO2AI", "TODOTOAI", "IN-PROGRESS", Paused, "SUSPENDED",

@@ -90,7 +90,7 @@ func TestOneInstanceWhichToggleStartsEvenAfterACrash(t *testing.T) {
 func TestALostCompositorEndsTheProgramCleanly(t *testing.T) {
 	d := NewDesk(t, bin)
 	app := d.Start()
-	d.Sway.Kill()
+	d.Kill()
 	if <-app.Exited; app.Err != nil || !strings.Contains(app.Said(), "lost the compositor") {
 		t.Fatalf("%v: %s", app.Err, app.Said())
 	}

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	if err := os.Chmod(bin, 0o755); err != nil {
 		panic(err)
 	}
-	if err := Build(bin, "agentik/cmd/..."); err != nil {
+	if err := Build(bin, "agentik/cmd/...", "agentik/internal/scriptedagent"); err != nil {
 		panic(err)
 	}
 	m.Run()

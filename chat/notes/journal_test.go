@@ -1,0 +1,61 @@
+package notes
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"agentik/internal/settings"
+	"agentik/monitor"
+)
+
+func TestNothingIsWrittenWithoutAFolder(t *testing.T) {
+	d := newDesk(t, "")
+	d.become(0, monitor.Running, monitor.TurnOpen)
+	if stored, _ := os.ReadDir(d.store.dir); len(stored) > 0 {
+		t.Fatal(stored)
+	}
+}
+
+func TestTheDaysSessionsGoIntoObsidiansDailyNote(t *testing.T) {
+	d := newDesk(t, "# {{date:dddd, MMMM Do}}\n")
+	vault := filepath.Dir(d.path)
+	d.must(os.Mkdir(filepath.Join(vault, ".obsidian"), 0o700))
+	d.must(os.WriteFile(filepath.Join(vault, ".obsidian", "daily-notes.json"), []byte(`{"folder":"Log","format":"YYYY/[day] DD-MM","template":"note"}`), 0o600))
+	chosen := settings.Notes{Folder: settings.Path(vault)}
+	d.Configure(chosen)
+	d.path = filepath.Join(vault, "Log", "2027", "day 02-01.md")
+	child := monitor.Session{ID: "c", Harness: monitor.OMP, Parent: "s1", Title: "Audit #all", State: monitor.Running, LastTurn: monitor.TurnOpen, LastActivity: nine}
+	yesterday := monitor.Session{ID: "old", Harness: monitor.OMP, State: monitor.Waiting, LastTurn: monitor.TurnCompleted, LastActivity: nine.Add(-10 * time.Hour)}
+	d.become(0, monitor.Running, monitor.TurnOpen, child, yesterday)
+	const childLines = "\t- DOING 09:00 🤖 Audit \\#all\n\t\t- 🔗 [Oh My Pi：Audit \\#all](agentik://session/omp/c)\n"
+	d.want("# Saturday, January 2nd\n- DOING 09:00 🤖 shop: Fix it\n\t- " + link + "\n" + childLines)
+
+	d.replace(childLines, "")
+	d.become(50, monitor.Waiting, monitor.TurnCompleted, child)
+	d.restart()
+	d.Configure(chosen)
+	idle := monitor.Snapshot{Sessions: []monitor.Session{d.session, child}}
+	for _, step := range []struct {
+		after time.Duration
+		want  Keyword
+	}{{39 * time.Minute, Doing}, {40 * time.Minute, Paused}} {
+		d.must(d.Sync(idle, d.now.Add(step.after)))
+		d.want("# Saturday, January 2nd\n- " + string(step.want) + " 09:00 🤖 shop: Fix it\n\t- " + link + "\n\t- ⏱ 09:00–09:50 · 共 50m · OMP\n")
+	}
+	d.become(24*60, monitor.Running, monitor.TurnOpen)
+	if !strings.Contains(d.text(), "PAUSED") {
+		t.Fatalf("yesterday's note changed: %s", d.text())
+	}
+	if d.path = filepath.Join(vault, "Log", "2027", "day 03-01.md"); !strings.Contains(d.text(), "- DOING 09:50 🤖 shop: Fix it") {
+		t.Fatal(d.text())
+	}
+}
+
+func TestDateFormats(t *testing.T) {
+	if got := formatDate("YYYY_M_D ddd GGGG-[W]WW gggg-ww [Q]Q DDDD", nine); got != "2027_1_2 Sat 2026-W53 2027-01 Q1 002" {
+		t.Fatal(got)
+	}
+}

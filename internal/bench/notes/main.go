@@ -1,0 +1,69 @@
+// This benchmark times write-back to small and large notes, and the cost of a large vault at rest.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"agentik/chat/notes"
+	"agentik/internal/bench"
+	"agentik/internal/e2e"
+	"agentik/internal/settings"
+	"agentik/internal/swaytest"
+	"agentik/monitor"
+)
+
+func main() {
+	bench.Main(func(t swaytest.T, bin string) {
+		bench.Heading("Notes")
+		small, medium, large := writeBack(t, 10<<10), writeBack(t, 1<<20), writeBack(t, 10<<20)
+		bench.Figure("write-back to a 10 KB note, with its syncs", small, "ms")
+		bench.Ratio("write-back to a 10 MB note", large, "ms", "ten times a 1 MB one", 10*medium, 1.25)
+		vaultAtRest(t, bin)
+	}, "agentik/internal/scriptedagent")
+}
+
+func writeBack(t swaytest.T, size int) float64 {
+	const filler = "## A day\n\n- TODO Something else\n\t- with a child\n\nSome prose, and `code`.\n\n"
+	path := filepath.Join(bench.Scratch(t), "note.md")
+	bench.Check(t, os.WriteFile(path, []byte("- Fix it\n"+strings.Repeat(filler, size/len(filler))), 0o600))
+	keeper := notes.NewKeeper(bench.Scratch(t))
+	session := monitor.Session{ID: "s", Harness: monitor.OMP, State: monitor.Waiting, LastActivity: time.Now()}
+	start, err := keeper.Prepare(notes.Delegation{Note: path, Line: 1, Harness: session.Harness}, settings.Notes{})
+	bench.Check(t, err)
+	bench.Check(t, start.BeforePrompt(session.Key()))
+	var times []time.Duration
+	for turn := range 11 {
+		session.Reply = fmt.Sprint("Reply ", turn)
+		began := time.Now()
+		bench.Check(t, keeper.Sync(monitor.Snapshot{Sessions: []monitor.Session{session}}, began))
+		times = append(times, time.Since(began))
+	}
+	return bench.Percentile(times, 0.5)
+}
+
+func vaultAtRest(t swaytest.T, bin string) {
+	d := e2e.NewDesk(t, bin)
+	for i := range 50_000 {
+		d.Write(fmt.Sprintf("vault/%d/%d.md", i%500, i), "- say hello\n")
+	}
+	d.Configure("reduce_motion = true\n[notes]\nfolder = '~/vault'\n[harness.scripted]\ncommand = ['" + bin + "/scriptedagent']\n")
+	pid := d.Start().Process.Pid
+	d.Do("delegate", "--wait", "--harness", "scripted", "vault/7/7.md:1")
+	const settling, rest = 11 * time.Second, 5 * time.Second // the pill's expansion ends first
+	time.Sleep(settling)
+	cpu, read := bench.CPU(pid), bench.Counter(pid, "io", "rchar")
+	time.Sleep(rest)
+	bench.Figure("a vault of 50,000 notes at rest: CPU", bench.Milliseconds(bench.CPU(pid)-cpu)/rest.Seconds(), "ms/s")
+	bench.Figure("bytes read", bench.Counter(pid, "io", "rchar")-read, "")
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", pid))
+	watches := 0
+	for _, descriptor := range descriptors {
+		text, _ := os.ReadFile(descriptor) // it may have been closed
+		watches += strings.Count(string(text), "inotify wd:")
+	}
+	bench.Figure("folders watched, for all purposes", float64(watches), "")
+}
