@@ -114,20 +114,23 @@ func (a *app) start(server *control.Server) {
 	})
 }
 
+// errFinished ends the context of a worker that was not stopped, whose results still count.
+var errFinished = errors.New("the worker has finished")
+
 // spawn runs a worker until the app ends, or until the returned function is called.
 func (a *app) spawn(work func(context.Context)) context.CancelFunc {
-	ctx, stop := context.WithCancel(a.ctx)
+	ctx, stop := context.WithCancelCause(a.ctx)
 	a.workers.Go(func() {
-		defer stop()
+		defer stop(errFinished)
 		work(ctx)
 	})
-	return stop
+	return func() { stop(nil) }
 }
 
 // post runs f on the app's goroutine, unless the worker that ctx belongs to has been stopped by then.
 func (a *app) post(ctx context.Context, f func()) {
 	a.display.Post(func() {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil || errors.Is(context.Cause(ctx), errFinished) {
 			f()
 		}
 	})

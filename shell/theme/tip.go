@@ -31,7 +31,7 @@ func (t *Theme) TipBox() Box {
 	return Box{Fill: t.Hover, Border: t.Line, Radius: 8, Padding: Pad(4, 8)}
 }
 
-// DrawTip draws the frame's tooltip inside bounds: below the pointer, or for a focused control in a corner.
+// DrawTip draws the frame's tooltip inside bounds: below the pointer, or for a focused control at the top.
 func (t *Theme) DrawTip(gtx layout.Context, pointer image.Point, bounds image.Rectangle) {
 	if t.tip.text == "" {
 		return
@@ -43,7 +43,7 @@ func (t *Theme) DrawTip(gtx layout.Context, pointer image.Point, bounds image.Re
 	bounds = bounds.Inset(gtx.Dp(6))
 	gtx.Constraints = layout.Constraints{Max: image.Pt(min(bounds.Dx(), gtx.Dp(320)), bounds.Dy())}
 	drawing, size := Record(gtx, t.TipBox().Around(t.Label(Caption.Wrapped(4), t.Text, t.tip.text)))
-	at := image.Pt(bounds.Min.X, bounds.Max.Y-size.Y)
+	at := image.Pt((bounds.Min.X+bounds.Max.X-size.X)/2, bounds.Min.Y)
 	if t.tip.hovered {
 		at = pointer.Add(image.Pt(-size.X/2, gtx.Dp(20)))
 		if at.Y+size.Y > bounds.Max.Y {
