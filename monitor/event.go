@@ -31,6 +31,8 @@ const (
 	KindSeedEnd                     // all usage so far was inherited, which could not be told earlier
 
 	AllKinds = 1<<iota - 1
+
+	KindQuota Kind = AllKinds + 1 // Quota; only for those who name it
 )
 
 // Event is one fact from a journal, in terms that all harnesses share. Its strings are raw,
@@ -48,6 +50,7 @@ type Event struct {
 	Turn     Turn
 	Limit    Limit
 	Usage    Usage
+	Quota    Quota
 }
 
 // Header holds facts about a whole session. The first ID, Cwd and Started hold; for the others, the last.
@@ -65,7 +68,16 @@ type Usage struct {
 	Model     string
 	Tokens    Tokens
 	CostUSD   float64 // where the journal records it
+	Calls     int64   // how many calls it sums, where a harness keeps only totals
 	Inherited bool    // copied from the session that this one was forked from, which paid for it
+}
+
+// Quota is how much of one window of a subscription's limit was used.
+type Quota struct {
+	Limit, Plan string
+	Window      time.Duration
+	UsedPercent float64
+	Resets      time.Time
 }
 
 // TodoStatus is the state of a todo item, in the words that all harnesses use.
@@ -87,7 +99,8 @@ type Todo struct {
 }
 
 // Parser turns one journal's records into events. It gets the format's head records first,
-// and after them may be started at any record.
+// and after them may be started at any record. Its exported fields are all that it needs to go on
+// where it stopped: the history saves them as JSON.
 type Parser interface {
 	Parse(record string, out *Emitter)
 }

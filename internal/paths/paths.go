@@ -19,6 +19,9 @@ func State() string {
 	return cmp.Or(os.Getenv("AGENTIK_STATE_DIR"), filepath.Join(xdg.StateHome, "agentik"))
 }
 
+// Cache is the folder for what Agentik can make again.
+func Cache() string { return filepath.Join(xdg.CacheHome, "agentik") }
+
 // Runtime is the folder of the control socket.
 func Runtime() string {
 	// Agents start their MCP servers and hooks without XDG_RUNTIME_DIR.

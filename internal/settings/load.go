@@ -78,6 +78,7 @@ func (s *Settings) normalise() *Mistake {
 		"theme.mode": &s.Theme.Mode, "theme.palette": &s.Theme.Palette,
 		"notes.cwd": &s.Notes.Cwd, "notes.folder": &s.Notes.Folder,
 		"desktop.width": &s.Desktop.Width, "desktop.height": &s.Desktop.Height,
+		"usage.day_starts": &s.Usage.DayStarts, "usage.prices": &s.Usage.Prices,
 	}
 	places := map[string]*Placement{"pill": &s.Pill.Placement, "panel": &s.Panel.Placement, "desktop": &s.Desktop.Placement}
 	for table, place := range places {

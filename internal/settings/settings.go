@@ -24,6 +24,7 @@ type Settings struct {
 	Panel   Panel              `toml:"panel"`
 	Desktop Desktop            `toml:"desktop"`
 	Theme   Theme              `toml:"theme"`
+	Usage   Usage              `toml:"usage"`
 	Harness map[string]Harness `toml:"harness"`
 	Remote  []Remote           `toml:"remote"`
 	Notes   Notes              `toml:"notes"`

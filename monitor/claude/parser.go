@@ -14,9 +14,9 @@ import (
 var Format = monitor.Format{Framing: journal.Lines{}, NewParser: func() monitor.Parser { return new(parser) }}
 
 type parser struct {
-	sawRequest bool // a fork's copied rows come before its first request
-	sawCwd     bool
-	named      bool // the user's own title outranks later automatic ones
+	SawRequest bool // a fork's copied rows come before its first request
+	SawCwd     bool
+	Named      bool // the user's own title outranks later automatic ones
 }
 
 // row holds a record's top-level fields, found in one pass.
@@ -72,12 +72,12 @@ func isBookkeeping(record string) bool {
 
 // Parse implements monitor.Parser.
 func (p *parser) Parse(record string, out *monitor.Emitter) {
-	if isBookkeeping(record) || p.sawCwd && !out.WantsConversation() && strings.Contains(record[:min(len(record), 256)], `"type":"user"`) {
+	if isBookkeeping(record) || p.SawCwd && !out.WantsConversation() && strings.Contains(record[:min(len(record), 256)], `"type":"user"`) {
 		return
 	}
 	r := readRow(record, out)
 	if r.cwd != "" {
-		p.sawCwd = true
+		p.SawCwd = true
 		header := monitor.Header{ID: cmp.Or(r.agentID, r.sessionID), Cwd: r.cwd, Branch: r.branch}
 		if r.agentID != "" {
 			header.Parent = r.sessionID
@@ -93,7 +93,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 	case "assistant":
 		p.parseAssistant(&r, out)
 	case "api-request":
-		p.sawRequest = true
+		p.SawRequest = true
 		if source := gjson.Get(record, "querySource").Str; !isSideCall(source) {
 			out.Header(monitor.Header{Model: gjson.Get(record, "params.model").Str})
 		}
@@ -103,10 +103,10 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 	case "system":
 		parseSystem(gjson.Get(record, "subtype").Str, out)
 	case "custom-title":
-		p.named = true
+		p.Named = true
 		out.Header(monitor.Header{Title: gjson.Get(record, "customTitle").Str})
 	case "ai-title":
-		if !p.named {
+		if !p.Named {
 			out.Header(monitor.Header{Title: gjson.Get(record, "aiTitle").Str})
 		}
 	case "cost-state":
@@ -226,7 +226,7 @@ func (p *parser) copiedFrom(r *row) string {
 	if source := r.forkedFrom.Get("sessionId").Str; source != "" {
 		return source
 	}
-	if r.hasRequestRef && !p.sawRequest && r.writtenBy != r.sessionID {
+	if r.hasRequestRef && !p.SawRequest && r.writtenBy != r.sessionID {
 		return r.writtenBy
 	}
 	return ""

@@ -19,20 +19,20 @@ var Format = monitor.Format{Framing: journal.Lines{}, Head: 1, NewParser: func()
 const replayGap = 500 * time.Millisecond
 
 type parser struct {
-	started      bool
-	ownFrom      int64     // a subagent's rows before this ordinal are its parent's
-	mayReplay    bool      // an old fork, whose parent's header follows its own
-	replayedAt   time.Time // of the latest replayed row, while they last
-	recordsUsage bool      // each call has a row of its own, so the counters must be ignored
-	counterTotal int64
-	model        string
+	Started      bool
+	OwnFrom      int64     // a subagent's rows before this ordinal are its parent's
+	MayReplay    bool      // an old fork, whose parent's header follows its own
+	ReplayedAt   time.Time // of the latest replayed row, while they last
+	RecordsUsage bool      // each call has a row of its own, so the counters must be ignored
+	CounterTotal int64
+	Model        string
 	reviewed     bool      // approvals go to a model, or are never asked for
 	limitResets  time.Time // of the latest quota window that is used up
 }
 
 // Parse implements monitor.Parser.
 func (p *parser) Parse(record string, out *monitor.Emitter) {
-	if !out.WantsConversation() && p.replayedAt.IsZero() && strings.Contains(record[:min(len(record), 128)], `"type":"response_item"`) {
+	if !out.WantsConversation() && p.ReplayedAt.IsZero() && strings.Contains(record[:min(len(record), 128)], `"type":"response_item"`) {
 		return
 	}
 	var kind string
@@ -45,7 +45,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		case "timestamp":
 			out.Time = monitor.Timestamp(value)
 		case "ordinal":
-			inherited = value.Int() < p.ownFrom
+			inherited = value.Int() < p.OwnFrom
 		case "payload":
 			payload = value
 		}
@@ -54,14 +54,14 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		p.parseHeader(payload, out)
 		return
 	}
-	if p.mayReplay = false; inherited {
+	if p.MayReplay = false; inherited {
 		return
 	}
-	if !p.replayedAt.IsZero() {
-		if out.Time.Sub(p.replayedAt) < replayGap {
-			p.replayedAt = out.Time
+	if !p.ReplayedAt.IsZero() {
+		if out.Time.Sub(p.ReplayedAt) < replayGap {
+			p.ReplayedAt = out.Time
 		} else {
-			p.replayedAt = time.Time{}
+			p.ReplayedAt = time.Time{}
 		}
 	}
 	switch kind {
@@ -72,7 +72,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 	case "turn_context":
 		p.parseSettings(payload, out)
 	case "token_usage_record":
-		p.recordsUsage = true
+		p.RecordsUsage = true
 		p.emitUsage(payload.Get("response_id").Str, payload.Get("model").Str, payload.Get("usage"), out)
 	case "compacted":
 		out.Say(monitor.KindNotice, "Conversation compacted")
@@ -80,9 +80,9 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 }
 
 func (p *parser) parseHeader(meta gjson.Result, out *monitor.Emitter) {
-	if p.started {
-		if p.mayReplay {
-			p.replayedAt = out.Time
+	if p.Started {
+		if p.MayReplay {
+			p.ReplayedAt = out.Time
 		}
 		return
 	}
@@ -100,10 +100,10 @@ func (p *parser) parseHeader(meta gjson.Result, out *monitor.Emitter) {
 	} else {
 		header.Title = meta.Get("agent_nickname").Str
 	}
-	p.started = true
-	p.ownFrom = meta.Get("subagent_history_start_ordinal").Int()
-	p.recordsUsage = meta.Get("history_mode").Str == "paginated"
-	p.mayReplay = source != "" && p.ownFrom == 0
+	p.Started = true
+	p.OwnFrom = meta.Get("subagent_history_start_ordinal").Int()
+	p.RecordsUsage = meta.Get("history_mode").Str == "paginated"
+	p.MayReplay = source != "" && p.OwnFrom == 0
 	out.Header(header)
 	if meta.Get("history_base").Exists() {
 		out.Say(monitor.KindNotice, "Forked: the earlier conversation is in session "+source)
@@ -113,10 +113,10 @@ func (p *parser) parseHeader(meta gjson.Result, out *monitor.Emitter) {
 func (p *parser) parseSettings(settings gjson.Result, out *monitor.Emitter) {
 	reviewer := settings.Get("approvals_reviewer").Str
 	p.reviewed = settings.Get("approval_policy").Str == "never" || reviewer != "" && reviewer != "user"
-	if model := settings.Get("model").Str; model != p.model {
-		p.model = strings.Clone(model)
+	if model := settings.Get("model").Str; model != p.Model {
+		p.Model = strings.Clone(model)
 	}
-	out.Header(monitor.Header{Model: p.model})
+	out.Header(monitor.Header{Model: p.Model})
 }
 
 func (p *parser) parseEvent(event gjson.Result, out *monitor.Emitter) {
@@ -162,12 +162,29 @@ func (p *parser) parseCounter(event gjson.Result, out *monitor.Emitter) {
 			}
 		}
 	}
-	if p.recordsUsage {
+	if out.Wants(monitor.KindQuota) && p.ReplayedAt.IsZero() {
+		emitQuotas(event.Get("rate_limits"), out)
+	}
+	if p.RecordsUsage {
 		return
 	}
-	if total := monitor.Count(event.Get("info.total_token_usage.total_tokens")); total != 0 && total != p.counterTotal {
-		p.counterTotal = total
+	if total := monitor.Count(event.Get("info.total_token_usage.total_tokens")); total != 0 && total != p.CounterTotal {
+		p.CounterTotal = total
 		p.emitUsage("", "", event.Get("info.last_token_usage"), out)
+	}
+}
+
+func emitQuotas(limits gjson.Result, out *monitor.Emitter) {
+	for _, name := range []string{"primary", "secondary"} {
+		if window := limits.Get(name); window.Get("used_percent").Type == gjson.Number {
+			out.Emit(monitor.Event{Kind: monitor.KindQuota, Quota: monitor.Quota{
+				Limit:       cmp.Or(limits.Get("limit_id").Str, "codex"),
+				Plan:        limits.Get("plan_type").Str,
+				Window:      time.Duration(monitor.Count(window.Get("window_minutes"))) * time.Minute,
+				UsedPercent: window.Get("used_percent").Num,
+				Resets:      monitor.Timestamp(window.Get("resets_at")),
+			}})
+		}
 	}
 }
 
@@ -178,5 +195,5 @@ func (p *parser) emitUsage(id, model string, usage gjson.Result, out *monitor.Em
 		CacheWrite: monitor.Count(usage.Get("cache_write_input_tokens")),
 	}
 	tokens.Input = max(monitor.Count(usage.Get("input_tokens"))-tokens.CacheRead-tokens.CacheWrite, 0)
-	out.Usage(monitor.Usage{CallID: id, Model: cmp.Or(model, p.model), Tokens: tokens, Inherited: !p.replayedAt.IsZero()})
+	out.Usage(monitor.Usage{CallID: id, Model: cmp.Or(model, p.Model), Tokens: tokens, Inherited: !p.ReplayedAt.IsZero()})
 }

@@ -18,7 +18,7 @@ var (
 func newParser() monitor.Parser { return new(parser) }
 
 type parser struct {
-	seedLength int64 // how many leading events were inherited, in formats 0 and 1
+	SeedLength int64 // how many leading events were inherited, in formats 0 and 1
 }
 
 // Parse implements monitor.Parser.
@@ -30,7 +30,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		return
 	}
 	// Chunks are packed several to a row, so the sequence number counts events where rows do not.
-	inherited := event.Get("seq").Exists() && event.Get("seq").Int() < p.seedLength
+	inherited := event.Get("seq").Exists() && event.Get("seq").Int() < p.SeedLength
 	out.Time = monitor.Timestamp(event.Get("time"))
 	switch kind {
 	case "session/end-seed":
@@ -66,7 +66,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 }
 
 func (p *parser) parseHeader(header gjson.Result, out *monitor.Emitter) {
-	p.seedLength = monitor.Count(header.Get("seedLength"))
+	p.SeedLength = monitor.Count(header.Get("seedLength"))
 	facts := monitor.Header{ID: header.Get("id").Str, Cwd: header.Get("cwd").Str, Started: monitor.Timestamp(header.Get("createdAt"))}
 	if header.Get("origin").Str == "subagent" {
 		facts.Parent = header.Get("parentSession").Str

@@ -103,16 +103,23 @@ func inferOwners(p *monitor.Probe, logs []monitor.File, processes []proc.Process
 	}
 }
 
-// newestGeneration reads the highest format in a session's folder; an upgrade leaves the older ones there.
 func newestGeneration(p *monitor.Probe, dir string) *monitor.Digest {
+	name := newestName(p, dir)
+	if name == "" {
+		return nil
+	}
+	return p.Journal(filepath.Join(dir, name), formatOf(name))
+}
+
+// newestName returns the log of the highest format in a session's folder; an upgrade leaves the older ones there.
+func newestName(p *monitor.Probe, dir string) string {
 	names := slices.DeleteFunc(slices.Clone(p.List(dir)), func(name string) bool {
 		return !strings.HasPrefix(name, "session.") || !strings.HasSuffix(strings.TrimSuffix(name, ".zstd"), ".jsonl")
 	})
 	if len(names) == 0 {
-		return nil
+		return ""
 	}
-	name := slices.MaxFunc(names, func(a, b string) int { return generation(a) - generation(b) })
-	return p.Journal(filepath.Join(dir, name), formatOf(name))
+	return slices.MaxFunc(names, func(a, b string) int { return generation(a) - generation(b) })
 }
 
 // generation returns N of "session.vN.jsonl", or zero.

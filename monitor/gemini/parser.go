@@ -21,9 +21,9 @@ func newParser() monitor.Parser { return new(parser) }
 
 // parser remembers the latest message, since Gemini writes a message again each time it grows.
 type parser struct {
-	subagent    bool
-	lastID      string
-	said, mused uint32 // checksums of its text and its thoughts
+	Subagent    bool
+	LastID      string
+	Said, Mused uint32 // checksums of its text and its thoughts
 }
 
 // Parse implements monitor.Parser. It goes by file order: edits of earlier messages would erase how a turn ended.
@@ -52,10 +52,10 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 
 func (p *parser) parseMetadata(entry gjson.Result, out *monitor.Emitter) {
 	if id := entry.Get("sessionId").Str; id != "" {
-		p.subagent = entry.Get("kind").Str == "subagent"
+		p.Subagent = entry.Get("kind").Str == "subagent"
 		out.Header(monitor.Header{ID: id, Started: monitor.Timestamp(entry.Get("startTime"))})
 	}
-	if summary := cmp.Or(entry.Get("summary").Str, entry.Get("$set.summary").Str); summary != "" && !p.subagent {
+	if summary := cmp.Or(entry.Get("summary").Str, entry.Get("$set.summary").Str); summary != "" && !p.Subagent {
 		out.Header(monitor.Header{Title: summary})
 	}
 	// Over ACP this is all that a cancelled or a failed turn leaves. In the terminal an error follows.
@@ -87,17 +87,17 @@ func (p *parser) parseReply(message gjson.Result, out *monitor.Emitter) {
 	}
 	calls := monitor.Items(message.Get("toolCalls"))
 	// A cancelled call is written again after the notice that ended the turn.
-	if id != p.lastID || len(calls) > 0 && calls[len(calls)-1].Get("status").Str != "cancelled" {
+	if id != p.LastID || len(calls) > 0 && calls[len(calls)-1].Get("status").Str != "cancelled" {
 		out.Turn(monitor.TurnOpen)
 	}
-	if id != p.lastID {
-		p.lastID, p.said, p.mused = strings.Clone(id), 0, 0
+	if id != p.LastID {
+		p.LastID, p.Said, p.Mused = strings.Clone(id), 0, 0
 		// A call that the user rejected stays "scheduled" for ever; the next message shows that it is over.
 		out.Emit(monitor.Event{Kind: monitor.KindStep})
 	}
 	text := monitor.ContentText(message.Get("content"))
-	sayOnce(&p.mused, monitor.KindThinking, monitor.ContentText(message.Get("thoughts.#.description")), out)
-	sayOnce(&p.said, monitor.KindReply, text, out)
+	sayOnce(&p.Mused, monitor.KindThinking, monitor.ContentText(message.Get("thoughts.#.description")), out)
+	sayOnce(&p.Said, monitor.KindReply, text, out)
 	for _, call := range calls {
 		parseCall(call, out)
 	}

@@ -47,14 +47,19 @@ func (*source) Transcript(ctx context.Context, session monitor.Session, request 
 	return page, cmp.Or(err, pageErr)
 }
 
-func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
-	if !p.Stat(s.root).IsDir {
-		return nil, nil
-	}
+func (s *source) homes(p *monitor.Probe) []string {
 	homes := []string{s.root}
 	for _, profile := range p.List(filepath.Join(s.root, "profiles")) {
 		homes = append(homes, filepath.Join(s.root, "profiles", profile))
 	}
+	return homes
+}
+
+func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
+	if !p.Stat(s.root).IsDir {
+		return nil, nil
+	}
+	homes := s.homes(p)
 	untied := slices.DeleteFunc(p.Running("hermes", "hermes_cli.main"), func(process proc.Process) bool {
 		args := p.Table.Args(process.PID)
 		return slices.Contains(args, "gateway") || slices.Contains(args, "serve")

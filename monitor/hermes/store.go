@@ -83,7 +83,7 @@ func (s *store) read(db *database.DB, path string, since time.Time, named []stri
 	leases := readLeases(db)
 	var sessions []*stored
 	for _, row := range rows {
-		if row.Count("hidden") > 0 || !slices.Contains(codingSources, row["source"]) {
+		if !isListed(row) {
 			continue
 		}
 		session, version := known[row["id"]], fmt.Sprint(row)
@@ -109,8 +109,11 @@ func readLeases(db *database.DB) map[string]int {
 	return leases
 }
 
-func readSession(db *database.DB, row database.Row) *stored {
-	session := &stored{closed: row["ended_at"] != "", archived: row.Count("archived") > 0, superseded: row["end_reason"] == "compression"}
+func isListed(row database.Row) bool {
+	return row.Count("hidden") == 0 && slices.Contains(codingSources, row["source"])
+}
+
+func headerOf(row database.Row) monitor.Header {
 	config := gjson.Parse(row["model_config"])
 	header := monitor.Header{
 		ID: row["id"], Cwd: cmp.Or(row["cwd"], config.Get("cwd").Str), Title: row["title"], Model: row["model"],
@@ -122,8 +125,20 @@ func readSession(db *database.DB, row database.Row) *stored {
 	case !config.Get("_reset_from").Exists():
 		header.ForkedFrom = parent
 	}
+	return header
+}
+
+func tokensOf(row database.Row) monitor.Tokens {
+	return monitor.Tokens{
+		Input: row.Count("input_tokens"), Output: row.Count("output_tokens"),
+		CacheRead: row.Count("cache_read_tokens"), CacheWrite: row.Count("cache_write_tokens"),
+	}
+}
+
+func readSession(db *database.DB, row database.Row) *stored {
+	session := &stored{closed: row["ended_at"] != "", archived: row.Count("archived") > 0, superseded: row["end_reason"] == "compression"}
 	out := session.Emitter()
-	out.Header(header)
+	out.Header(headerOf(row))
 
 	messages := Messages(db, row["id"])
 	latest := messages.Select("true ORDER BY rowid DESC LIMIT ?", digestMessages)
@@ -139,9 +154,6 @@ func readSession(db *database.DB, row database.Row) *stored {
 		out.Time = row.Time("ended_at")
 		out.Emit(monitor.Event{Kind: monitor.KindExit, Turn: monitor.TurnCancelled})
 	}
-	session.Tokens = monitor.Tokens{
-		Input: row.Count("input_tokens"), Output: row.Count("output_tokens"),
-		CacheRead: row.Count("cache_read_tokens"), CacheWrite: row.Count("cache_write_tokens"),
-	}
+	session.Tokens = tokensOf(row)
 	return session
 }

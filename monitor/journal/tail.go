@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"fmt"
 	"hash/crc32"
 	"io"
 )
@@ -20,6 +21,19 @@ const markedBytes = 256
 // TailAt returns a Tail that goes on from a boundary.
 func TailAt(file File, boundary int64) Tail {
 	return Tail{boundary, boundary, file.Inode, markOf(file, boundary)}
+}
+
+const tailText = "%d %d %d %d"
+
+// MarshalText lets another process go on from the same place.
+func (t Tail) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, tailText, t.next, t.seen, t.inode, t.mark), nil
+}
+
+// UnmarshalText undoes MarshalText.
+func (t *Tail) UnmarshalText(text []byte) error {
+	_, err := fmt.Sscanf(string(text), tailText, &t.next, &t.seen, &t.inode, &t.mark)
+	return err
 }
 
 // Offset is the boundary after the last record read.

@@ -16,8 +16,8 @@ import (
 var Format = monitor.Format{Framing: journal.Lines{}, Head: 2, NewParser: func() monitor.Parser { return new(parser) }}
 
 type parser struct {
-	forkedAt  time.Time // entries up to here were copied, with their usage
-	hasSlot   bool      // the first line holds the current title, and the header's is stale
+	ForkedAt  time.Time // entries up to here were copied, with their usage
+	HasSlot   bool      // the first line holds the current title, and the header's is stale
 	lastError string    // the id of the entry that failed the turn
 }
 
@@ -47,7 +47,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 	case "session":
 		p.parseHeader(id, entry, out)
 	case "title":
-		p.hasSlot = true
+		p.HasSlot = true
 		out.Header(monitor.Header{Title: entry.Get("title").Str, Dialect: monitor.OMP})
 	case "title_change":
 		out.Header(monitor.Header{Title: entry.Get("title").Str})
@@ -71,12 +71,12 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 
 func (p *parser) parseHeader(id string, entry gjson.Result, out *monitor.Emitter) {
 	header := monitor.Header{ID: id, Cwd: entry.Get("cwd").Str}
-	if !p.hasSlot {
+	if !p.HasSlot {
 		header.Title = entry.Get("title").Str
 	}
 	// For a subagent this names its parent; the source knows those by where they lie.
 	if source := entry.Get("parentSession").Str; source != "" {
-		header.ForkedFrom, p.forkedAt = idFromPath(source), out.Time
+		header.ForkedFrom, p.ForkedAt = idFromPath(source), out.Time
 	}
 	out.Header(header)
 }
@@ -140,7 +140,7 @@ func (p *parser) parseAssistant(id string, message gjson.Result, out *monitor.Em
 				CacheWrite: monitor.Count(usage.Get("cacheWrite")),
 			},
 			CostUSD:   usage.Get("cost.total").Num,
-			Inherited: out.Time.Before(p.forkedAt),
+			Inherited: out.Time.Before(p.ForkedAt),
 		})
 	}
 	if !out.WantsConversation() {

@@ -50,23 +50,11 @@ func (s *store) refresh(p *monitor.Probe, path string, since time.Time, named st
 }
 
 func (s *store) read(db *database.DB, path string, since time.Time, named string) []*stored {
-	if !db.Has("session", "id") { // it is being created
-		return nil
-	}
 	known := make(map[string]*stored, len(s.sessions))
 	for _, old := range s.sessions {
 		known[old.ID] = old
 	}
-	// time_updated stands still while a step runs, so the newest message and its parts count too.
-	rows := db.Query(`
-		WITH listed AS (
-			SELECT `+db.Existing("session", "id parent_id directory title model time_created time_updated time_archived")+`,
-				(SELECT id FROM message WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1) AS newest
-			FROM session WHERE time_updated >= ? OR id IN (SELECT value FROM json_each(?)))
-		SELECT *, concat_ws(' ', title, time_updated, newest,
-			(SELECT time_updated || length(data) FROM message WHERE id = newest),
-			(SELECT sum(time_updated) || sum(length(data)) FROM part WHERE message_id = newest)) AS version
-		FROM listed ORDER BY time_updated DESC`, since.UnixMilli(), named)
+	rows := listSessions(db, since, named)
 	sessions := make([]*stored, len(rows))
 	for i, row := range rows {
 		if sessions[i] = known[row["id"]]; sessions[i] == nil || sessions[i].version != row["version"] {
@@ -78,13 +66,33 @@ func (s *store) read(db *database.DB, path string, since time.Time, named string
 	return sessions
 }
 
+func listSessions(db *database.DB, since time.Time, named string) []database.Row {
+	if !db.Has("session", "id") { // it is being created
+		return nil
+	}
+	// time_updated stands still while a step runs, so the newest message and its parts count too.
+	return db.Query(`
+		WITH listed AS (
+			SELECT `+db.Existing("session", "id parent_id directory title model time_created time_updated time_archived")+`,
+				(SELECT id FROM message WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1) AS newest
+			FROM session WHERE time_updated >= ? OR id IN (SELECT value FROM json_each(?)))
+		SELECT *, concat_ws(' ', title, time_updated, newest,
+			(SELECT time_updated || length(data) FROM message WHERE id = newest),
+			(SELECT sum(time_updated) || sum(length(data)) FROM part WHERE message_id = newest)) AS version
+		FROM listed ORDER BY time_updated DESC`, since.UnixMilli(), named)
+}
+
+func headerOf(row database.Row) monitor.Header {
+	return monitor.Header{
+		ID: row["id"], Cwd: row["directory"], Parent: row["parent_id"], Title: row["title"],
+		Model: gjson.Get(row["model"], "id").Str, Started: row.Time("time_created"),
+	}
+}
+
 func readSession(db *database.DB, row database.Row) *stored {
 	session := &stored{version: row["version"]}
 	out, id, created := session.Emitter(), row["id"], row.Time("time_created")
-	out.Header(monitor.Header{
-		ID: id, Cwd: row["directory"], Parent: row["parent_id"], Title: row["title"],
-		Model: gjson.Get(row["model"], "id").Str, Started: created,
-	})
+	out.Header(headerOf(row))
 	messages := Messages(db, id, created)
 	const newestFirst = " ORDER BY time_created DESC, id DESC LIMIT ?"
 	latest := messages.Select("true"+newestFirst, digestMessages)

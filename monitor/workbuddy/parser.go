@@ -11,7 +11,7 @@ import (
 )
 
 // Format is WorkBuddy's transcript. It has no mark for an approval or an interrupt.
-var Format = monitor.Format{Framing: journal.Lines{}, NewParser: func() monitor.Parser { return parser{} }}
+var Format = monitor.Format{Framing: journal.Lines{}, NewParser: func() monitor.Parser { return new(parser) }}
 
 type parser struct{}
 

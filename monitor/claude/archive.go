@@ -1,0 +1,24 @@
+package claude
+
+import (
+	"path/filepath"
+	"strings"
+
+	"agentik/monitor"
+)
+
+// Archive implements monitor.Archivist. A subagent's transcript is listed even if its parent's is gone.
+func (s source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
+	var found []monitor.Stored
+	root := filepath.Join(s.root, "projects")
+	for _, file := range p.Newest(monitor.Tree{Root: root, Depth: 5, Pattern: "*.jsonl"}) {
+		below := strings.TrimSuffix(file.Path[len(root):], ".jsonl")
+		id, isAgent := strings.CutPrefix(filepath.Base(below), "agent-")
+		if session, _, nested := strings.Cut(below, "/subagents/"); nested && isAgent {
+			found = append(found, monitor.StoredIn(file, Format, monitor.Header{ID: id, Parent: filepath.Base(session)}))
+		} else if strings.Count(below, "/") <= 2 {
+			found = append(found, monitor.StoredIn(file, Format, monitor.Header{ID: id}))
+		}
+	}
+	return found, nil
+}

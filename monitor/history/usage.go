@@ -1,0 +1,179 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agentik/internal/settings"
+	"agentik/monitor"
+)
+
+// FormatVersion is the version of the JSON documents of this package.
+const FormatVersion = 1
+
+// unknown is the key of calls whose journal does not record what is asked.
+const unknown = "unknown"
+
+// Grouping says what one row of a report stands for.
+type Grouping string
+
+// The groupings.
+const (
+	ByDay     Grouping = "day"
+	ByProject Grouping = "project"
+	ByModel   Grouping = "model"
+	ByHarness Grouping = "harness"
+	BySession Grouping = "session"
+)
+
+// Groupings lists every Grouping.
+var Groupings = []Grouping{ByDay, ByProject, ByModel, ByHarness, BySession}
+
+// Query asks for a report.
+type Query struct {
+	By       Grouping
+	Since    time.Time // zero means all history
+	Calendar Calendar
+	Prices   settings.Prices
+}
+
+// Total sums calls.
+type Total struct {
+	Tokens   monitor.Tokens `json:"tokens"`
+	Requests int64          `json:"requests"`
+	// CostUSD covers the Priced requests: those whose cost is recorded, or whose prices the user gave.
+	CostUSD float64 `json:"cost_usd,omitempty"`
+	Priced  int64   `json:"priced_requests,omitempty"`
+}
+
+// Add takes another total in.
+func (t *Total) Add(u Total) {
+	*t = Total{t.Tokens.Plus(u.Tokens), t.Requests + u.Requests, t.CostUSD + u.CostUSD, t.Priced + u.Priced}
+}
+
+// Cost writes the cost, with a plus if some requests have no price. It is empty if none has one.
+func (t Total) Cost() string {
+	switch {
+	case t.Priced == 0:
+		return ""
+	case t.Priced < t.Requests:
+		return fmt.Sprintf("$%.2f+", t.CostUSD)
+	default:
+		return fmt.Sprintf("$%.2f", t.CostUSD)
+	}
+}
+
+func (c *call) total(prices settings.Prices) Total {
+	total := Total{Tokens: c.tokens, Requests: c.requests, CostUSD: c.cost}
+	priced := c.cost > 0
+	if !priced && len(prices) > 0 {
+		total.CostUSD, priced = prices.Of(c.model).Cost(c.tokens.Input, c.tokens.Output, c.tokens.CacheRead, c.tokens.CacheWrite)
+	}
+	if priced {
+		total.Priced = c.requests
+	}
+	return total
+}
+
+// Row is the total of one day, project, model, harness or session.
+type Row struct {
+	Key     string          `json:"key"`
+	Harness monitor.Harness `json:"harness,omitempty"` // of a session
+	Project string          `json:"project,omitempty"` // of a session
+	Total
+}
+
+// Report is the document that `agentik usage --json` prints. Days are in order; other rows come largest first.
+type Report struct {
+	Version  int               `json:"version"`
+	Warnings []monitor.Warning `json:"warnings,omitempty"`
+	Rows     []Row             `json:"rows"`
+}
+
+// Usage brings the store up to date and sums it.
+func (h History) Usage(ctx context.Context, query Query) (Report, error) {
+	var rows tally
+	warnings, err := h.withUsage(ctx, func(s *store, c *catalog) error {
+		rows = tally{}
+		projects, days, since := c.projectNames(), dayFinder{Calendar: query.Calendar}, milliseconds(query.Since)
+		return c.eachCall(s, func(maker *conversation, one *call) {
+			if one.time < since {
+				return
+			}
+			var group group
+			switch query.By {
+			case ByDay:
+				group.key = days.dateOf(one.time)
+			case ByProject:
+				group.key = projects[maker.top.cwd]
+			case ByModel:
+				group.key = one.model
+			case ByHarness:
+				group.key = string(maker.harness)
+			case BySession:
+				group.key, group.harness = maker.top.id, maker.harness
+			}
+			row := rows.row(group)
+			if row.Add(one.total(query.Prices)); query.By == BySession && row.Project == "" {
+				row.Project = projects[maker.top.cwd]
+			}
+		})
+	})
+	report := Report{FormatVersion, warnings, rows.largestFirst()}
+	if query.By == ByDay {
+		slices.SortFunc(report.Rows, func(a, b Row) int { return cmp.Compare(a.Key, b.Key) })
+	}
+	return report, err
+}
+
+type group struct {
+	key     string
+	harness monitor.Harness
+}
+
+type tally map[group]*Row
+
+func (t tally) row(g group) *Row {
+	row := t[g]
+	if row == nil {
+		row = &Row{Key: cmp.Or(g.key, unknown), Harness: g.harness}
+		t[g] = row
+	}
+	return row
+}
+
+func (t tally) largestFirst() []Row {
+	rows := make([]Row, 0, len(t))
+	for _, row := range t {
+		const micro = 1e6 // finer digits depend on the order of the sum
+		row.CostUSD = math.Round(row.CostUSD*micro) / micro
+		rows = append(rows, *row)
+	}
+	slices.SortFunc(rows, func(a, b Row) int {
+		return cmp.Or(cmp.Compare(b.Tokens.Total(), a.Tokens.Total()), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Harness, b.Harness))
+	})
+	return rows
+}
+
+// projectNames names each folder by its last element, or in full where two share that.
+func (c *catalog) projectNames() map[string]string {
+	names, uses := map[string]string{"": ""}, map[string]int{}
+	for _, one := range c.all {
+		if _, named := names[one.top.cwd]; !named && !one.hidden {
+			name := filepath.Base(one.top.cwd)
+			names[one.top.cwd] = name
+			uses[name]++
+		}
+	}
+	for cwd, name := range names {
+		if uses[name] > 1 {
+			names[cwd] = cwd
+		}
+	}
+	return names
+}
