@@ -20,6 +20,7 @@ func rootCommand() *cobra.Command {
 		chatCommand(),
 		focusCommand(), waybarCommand(),
 		delegateCommand(), openCommand(),
+		usageCommand(), quotasCommand(), searchCommand(), statusLineCommand(),
 		doctorCommand(),
 	)
 	return root
