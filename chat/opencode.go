@@ -1,11 +1,13 @@
 package chat
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -141,8 +143,18 @@ func (r *run) openCodeCall(ctx context.Context, method, path, body string) (gjso
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.SetBasicAuth("opencode", loginenv.Env(r.command.Env).Value("OPENCODE_SERVER_PASSWORD"))
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: patience} // no proxy
-	response, err := client.Do(request)
+	// An http.Client would link TLS, which the pill would keep in memory all day.
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", request.URL.Host)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	context.AfterFunc(ctx, func() { conn.Close() })
+	if err := request.Write(conn); err != nil {
+		return gjson.Result{}, err
+	}
+	response, err := http.ReadResponse(bufio.NewReader(conn), request)
 	if err != nil {
 		return gjson.Result{}, err
 	}

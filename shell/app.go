@@ -77,6 +77,7 @@ func Run(ctx context.Context, options Options) error {
 	defer a.Hosts.Close()
 	defer a.workers.Wait()
 	defer a.quit()
+	limitThreads()
 	a.start(server)
 	err = display.Run(a.ctx)
 	if errors.Is(err, surface.ErrLost) {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"time"
 )
@@ -15,6 +16,9 @@ const (
 	releaseAfter = 300 * time.Millisecond
 	keepFontsFor = time.Second
 )
+
+// limitThreads keeps the runtime from holding caches for every core of a large machine.
+func limitThreads() { runtime.GOMAXPROCS(min(runtime.NumCPU(), 2)) }
 
 // memory gives back what a burst of work left behind.
 type memory struct{ release, fonts *time.Timer }

@@ -147,7 +147,7 @@ func diffSpans(text string) []Span {
 	return spans
 }
 
-// split cuts spans into blocks of the given shape: at a line end if it can, else at a space.
+// split cuts spans into blocks of the given shape: at a line end if it can, else after a sentence, else at a space.
 func split(shape Block, spans []Span) []Block {
 	var blocks []Block
 	var current []Span
@@ -196,11 +196,13 @@ func fit(text string, bytes, lines int, empty bool) int {
 		}
 		end += next + 1
 	}
-	switch space := strings.LastIndexByte(head, ' '); {
+	switch sentence, space := strings.LastIndex(head, ". "), strings.LastIndexByte(head, ' '); {
 	case lines > 0 && len(head) == len(text):
 		return len(text)
 	case end > 0 || lines == 0:
 		return end
+	case sentence >= 0:
+		return sentence + len(". ")
 	case space >= 0:
 		return space + 1
 	case !empty:
