@@ -19,6 +19,9 @@ func (a *app) act(action state.Action, from *window) {
 	case state.LoadPage:
 		a.loadPage(action)
 		return // nothing has changed yet
+	case state.Inquire:
+		a.inquire(action)
+		return
 	case state.ClickPill:
 		err = a.clickPill(from.surface.Output())
 	case state.ClosePanel:

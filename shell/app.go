@@ -51,6 +51,8 @@ type app struct {
 	terminals  terminals
 	chats      chats
 	memory     memory
+
+	bookkeeping bookkeeping
 }
 
 // Run shows the pill until ctx ends, the user quits or the compositor goes away.

@@ -14,8 +14,8 @@ import (
 	"agentik/shell/state"
 )
 
-// Screenshot draws the pill above the open panel, with no compositor.
-func Screenshot(snapshot monitor.Snapshot, chosen settings.Settings, tab state.Tab, scale float32) *image.RGBA {
+// Screenshot draws the pill above the open panel, with no compositor. answer serves the tabs that ask for history.
+func Screenshot(snapshot monitor.Snapshot, chosen settings.Settings, tab state.Tab, scale float32, answer func(state.Inquire)) *image.RGBA {
 	const margin, gap = 16, 8
 	now := time.Now()
 	model := state.New(chosen)
@@ -32,7 +32,12 @@ func Screenshot(snapshot monitor.Snapshot, chosen settings.Settings, tab state.T
 
 	const width = panel.Width + 2*panel.ShadowRoom
 	capsule := render(pill.New(model, look, ignore), pixels(width, pill.Height))
-	card := render(panel.New(model, look, panel.Hanging, state.Place{Tab: tab}, ignore), pixels(width, panel.MaxHeight+2*panel.ShadowRoom))
+	view := panel.New(model, look, panel.Hanging, state.Place{Tab: tab}, func(action state.Action) {
+		if inquiry, asks := action.(state.Inquire); asks {
+			answer(inquiry)
+		}
+	})
+	card := render(view, pixels(width, panel.MaxHeight+2*panel.ShadowRoom))
 	cardAt := pixels(0, margin+pill.Height+gap-panel.ShadowRoom)
 	picture := image.NewRGBA(image.Rectangle{Max: pixels(width, panel.ShadowRoom).Add(image.Pt(0, cardAt.Y+card.Solid().Max.Y))})
 	wallpaper := color.RGBA{R: 0xb9, G: 0xc6, B: 0xd9, A: 0xff}

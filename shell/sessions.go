@@ -52,6 +52,7 @@ func (a *app) observe() {
 	if !a.model.Loaded() {
 		a.releaseMemorySoon() // the first scan reads much that is not kept
 	}
+	a.keepUsage(snapshot)
 	a.notifier.Send(a.model.Observe(snapshot, time.Now()))
 	a.sessions.shown.publish(snapshot)
 	a.keeper.Observe(notes.Named(*a.model.Chats(), snapshot))

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,7 @@ type demoFlags struct {
 	screenshot, tab string
 	light           bool
 	scale           float32
+	quotas          string // the variable that stands in for Oh My Pi
 }
 
 func demoCommand() *cobra.Command {
@@ -58,6 +60,9 @@ func (f *demoFlags) run(command *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if f.quotas, err = stage.Past(time.Now()); err != nil {
+		return err
+	}
 	if f.screenshot != "" {
 		return f.saveScreenshot(command.Context(), stage)
 	}
@@ -82,8 +87,11 @@ func (f *demoFlags) saveScreenshot(ctx context.Context, stage *demo.Stage) error
 		config.Theme.Mode = settings.ModeLight
 	}
 	snapshot := harnesses.Monitor(stage.Options()).Scan(ctx, monitor.LiveAndRecent)
+	answer := func(inquiry state.Inquire) {
+		inquiry.Answer(shell.RunSelf(ctx, append(stage.Environ(), f.quotas), 0, inquiry.Arguments...))
+	}
 	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, shell.Screenshot(snapshot, config, tab, f.scale)); err != nil {
+	if err := png.Encode(&encoded, shell.Screenshot(snapshot, config, tab, f.scale, answer)); err != nil {
 		return err
 	}
 	return os.WriteFile(f.screenshot, encoded.Bytes(), 0o666)
@@ -106,7 +114,7 @@ func (f *demoFlags) runOnStage(command *cobra.Command, stage *demo.Stage) error 
 		socket = filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), socket)
 	}
 	app := exec.CommandContext(command.Context(), self, fmt.Sprint("--desktop=", f.desktop), fmt.Sprint("--no-pill=", f.noPill))
-	app.Env = append(stage.Environ(), "WAYLAND_DISPLAY="+socket, "XDG_RUNTIME_DIR="+stage.Home)
+	app.Env = append(stage.Environ(), f.quotas, "WAYLAND_DISPLAY="+socket, "XDG_RUNTIME_DIR="+stage.Home)
 	for _, name := range []string{"PATH", "LANG", "TZ", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH",
 		"NIRI_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE"} {
 		if value, set := os.LookupEnv(name); set {

@@ -35,7 +35,7 @@ type Period struct {
 // Bar is one hour or day.
 type Bar struct {
 	Start     time.Time
-	Harnesses []Row
+	Harnesses []Row // in the period's order
 }
 
 // Overview brings the store up to date and sums the days up to now.
@@ -127,7 +127,13 @@ func (p *periodSum) period(active map[int64]bool) Period {
 	top := func(t tally) []Row { return t.largestFirst()[:min(len(t), topRows)] }
 	period := Period{Total: p.total, Harnesses: p.harnesses.largestFirst(), Projects: top(p.projects), Models: top(p.models)}
 	for i, bar := range p.bars {
-		period.Bars = append(period.Bars, Bar{time.UnixMilli(p.edges[i]), bar.largestFirst()})
+		stacked := Bar{Start: time.UnixMilli(p.edges[i])}
+		for _, harness := range period.Harnesses {
+			if part := bar[group{key: harness.Key}]; part != nil {
+				stacked.Harnesses = append(stacked.Harnesses, *part)
+			}
+		}
+		period.Bars = append(period.Bars, stacked)
 	}
 	for minute := range active {
 		if p.holds(minute * time.Minute.Milliseconds()) {

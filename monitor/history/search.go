@@ -43,6 +43,11 @@ type Hit struct {
 // Key identifies the hit's session.
 func (h *Hit) Key() monitor.Key { return monitor.Key{Harness: h.Harness, ID: h.ID} }
 
+// Parts cuts the snippet at both ends of the match.
+func (h *Hit) Parts() (before, match, after string) {
+	return h.Snippet[:h.Match[0]], h.Snippet[h.Match[0]:h.Match[1]], h.Snippet[h.Match[1]:]
+}
+
 // Results is the document that `agentik search --json` prints. Hits come newest first.
 type Results struct {
 	Version  int               `json:"version"`

@@ -66,12 +66,12 @@ func Hits(out io.Writer, hits []history.Hit, terminal bool) error {
 		if !hit.Time.IsZero() {
 			when = hit.Time.Local().Format("2006-01-02 15:04")
 		}
-		match := hit.Snippet[hit.Match[0]:hit.Match[1]]
+		before, match, after := hit.Parts()
 		if terminal {
 			match = "\x1b[1m" + match + "\x1b[22m"
 		}
 		fmt.Fprintf(&text, "%s  %s  %s  %s\n  %s: %s%s%s\n", when, hit.Harness, monitor.OneLine(cmp.Or(hit.Project, "-"), maxProject), hit.ID,
-			hit.Role, hit.Snippet[:hit.Match[0]], match, hit.Snippet[hit.Match[1]:])
+			hit.Role, before, match, after)
 	}
 	_, err := io.WriteString(out, text.String())
 	return err

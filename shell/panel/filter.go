@@ -35,9 +35,15 @@ func (v *View) filterField() layout.Widget {
 	editor := v.filter.editor
 	return theme.If(editor != nil, func(gtx layout.Context) layout.Dimensions {
 		if list, ok := v.current().screen.(*sessionList); v.entered(gtx, editor) && ok {
-			v.Theme.Later(list.openFirst)
+			v.Theme.Later(func() {
+				if list.refresh(); len(list.items) == 0 {
+					v.search()
+				}
+				list.openFirst()
+			})
 		}
-		return v.Theme.Field(editor, "Filter sessions")(gtx)
+		th := v.Theme
+		return theme.Spread(6, th.Field(editor, "Filter sessions"), th.TextButton(theme.ID{Name: searchAll}, nil, th.Accent, v.search))(gtx)
 	})
 }
 

@@ -46,6 +46,7 @@ func (v *View) title() layout.Widget {
 			v.unpinButton(monitor.Key{}),
 			theme.Padded(theme.Pad(0, 6), th.Label(theme.Caption, th.Muted, state.Plural(v.model.Counts().Total(), "session"))),
 			th.IconButton(theme.ID{Name: "Filter (/)"}, theme.IconSearch, 28, th.Muted, v.startFilter),
+			th.IconButton(theme.ID{Name: searchAll + " (s)"}, theme.IconHistory, 28, th.Muted, v.search),
 			th.IconButton(theme.ID{Name: "Keys (?)"}, theme.IconKeys, 28, th.Muted, v.showKeys))))
 }
 
@@ -77,6 +78,9 @@ func (v *View) tabs() layout.Widget {
 			segment.Content = func(ink color.NRGBA) layout.Widget {
 				return th.Label(theme.Strong, ink, fmt.Sprintf("Attention %d / %d", counts.Blocked, counts.Waiting))
 			}
+		case state.TabSettings:
+			segment.Tip = tab.Title()
+			segment.Content = func(ink color.NRGBA) layout.Widget { return th.Icon(theme.IconSettings, 16, ink) }
 		}
 		segments = append(segments, segment)
 	}

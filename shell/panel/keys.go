@@ -32,7 +32,7 @@ var steps = map[key.Name]step{
 func (v *View) handleKeys(gtx layout.Context) {
 	names := []key.Name{key.NameEscape, key.NameUpArrow, key.NameDownArrow, key.NamePageUp, key.NamePageDown}
 	if !v.Theme.Typing() {
-		names = append(names, "J", "K", "H", "L", "/", "?", key.NameLeftArrow, key.NameRightArrow,
+		names = append(names, "J", "K", "H", "L", "/", "S", "?", key.NameLeftArrow, key.NameRightArrow,
 			key.NameHome, key.NameEnd, key.NameDeleteBackward)
 		for i := range state.Tabs {
 			names = append(names, key.Name(strconv.Itoa(i+1)))
@@ -81,6 +81,8 @@ func (v *View) press(stroke key.Event) {
 		v.turnTab(1)
 	case "/":
 		v.startFilter()
+	case "S":
+		v.search()
 	case "?":
 		v.showKeys()
 	default:

@@ -27,6 +27,7 @@ func (p *keysPage) layout(gtx layout.Context) layout.Dimensions {
 		{"Tab, Shift+Tab", "Next or previous control"},
 		{fmt.Sprintf("Left, Right, h, l, 1 to %d", len(state.Tabs)), "Change tab"},
 		{"/", "Filter"},
+		{"s", searchAll},
 		{"Escape", "Back, then close"},
 		{"Ctrl+C", "Copy the selected text"},
 	}

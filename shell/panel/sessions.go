@@ -115,7 +115,7 @@ func (l *sessionList) whyEmpty() (title, detail string) {
 	case !model.Loaded():
 		return "Looking for agents…", ""
 	case l.filter != "":
-		return "No session matches", "Escape clears the filter."
+		return "No session matches", "Enter searches all history. Escape clears the filter."
 	case l.tab == state.TabChat:
 		return "Start a chat", "The agent asks here before it changes or runs anything."
 	case l.tab == state.TabAttention:

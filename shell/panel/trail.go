@@ -71,6 +71,10 @@ func (v *View) newTab(place state.Place) screen {
 	switch place.Tab {
 	case state.TabChat:
 		return newChatTab(v)
+	case state.TabUsage:
+		return newUsageTab(v)
+	case state.TabQuotas:
+		return newQuotasTab(v)
 	case state.TabSettings:
 		return newSettingsTab(v)
 	default:

@@ -17,6 +17,7 @@ type transcriptPage struct {
 	transcript *state.Transcript
 	version    uint64
 	opened     bool
+	placed     bool
 	reader     *reader
 	composer   *composer
 	request    requestView
@@ -28,7 +29,7 @@ func newTranscriptPage(v *View, place state.Place) *transcriptPage {
 	v.prepareChat()
 	return &transcriptPage{
 		view: v, place: place, reader: newReader(v),
-		transcript: state.NewTranscript(place.Session, monitor.PageRequest{}),
+		transcript: state.NewTranscript(place.Session, place.Opening),
 	}
 }
 
@@ -64,6 +65,9 @@ func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
 	if p.version != p.transcript.Version {
 		p.version = p.transcript.Version
 		p.reader.setEntries(p.transcript.Entries)
+	}
+	if p.place.Opening.Direction == monitor.From && !p.placed && len(p.transcript.Entries) > 0 {
+		p.placed, p.reader.list.Position = true, layout.Position{BeforeEnd: true} // at the message that was searched for
 	}
 	p.reader.list.ScrollToEnd = !p.transcript.HasNewer()
 	gtx.Constraints.Min = gtx.Constraints.Max

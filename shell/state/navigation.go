@@ -16,11 +16,13 @@ const (
 	TabSessions  Tab = "sessions"
 	TabAttention Tab = "attention"
 	TabChat      Tab = "chat"
+	TabUsage     Tab = "usage"
+	TabQuotas    Tab = "quotas"
 	TabSettings  Tab = "settings"
 )
 
 // Tabs lists them from left to right.
-var Tabs = []Tab{TabSessions, TabAttention, TabChat, TabSettings}
+var Tabs = []Tab{TabSessions, TabAttention, TabChat, TabUsage, TabQuotas, TabSettings}
 
 // ParseTab reads a tab's name. The empty name is the first tab.
 func ParseTab(name string) (Tab, error) {
@@ -45,13 +47,15 @@ const (
 	PageKeys
 	PagePicker
 	PageRequest
+	PageSearch
 )
 
 // Place is where the panel is, or should open.
 type Place struct {
 	Tab     Tab
 	Page    Page
-	Session monitor.Key // the page's session, or the one that the Attention tab highlights
+	Session monitor.Key         // the page's session, or the one that the Attention tab highlights
+	Opening monitor.PageRequest // where a transcript opens
 }
 
 // Title is the tab's label.
@@ -64,6 +68,8 @@ func (p Page) Title() string {
 		return "Live tool activity"
 	case PageRequest:
 		return "Request"
+	case PageSearch:
+		return "Search all history"
 	case PageKeys:
 		return "Keys"
 	default:
