@@ -79,7 +79,6 @@ func (v *View) tabs() layout.Widget {
 				return th.Label(theme.Strong, ink, fmt.Sprintf("Attention %d / %d", counts.Blocked, counts.Waiting))
 			}
 		case state.TabSettings:
-			segment.Tip = tab.Title()
 			segment.Content = func(ink color.NRGBA) layout.Widget { return th.Icon(theme.IconSettings, 16, ink) }
 		}
 		segments = append(segments, segment)
