@@ -1,12 +1,20 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"agentik/internal/version"
+)
+
+// buildCommands exist only under a build tag.
+var buildCommands []*cobra.Command
 
 func rootCommand() *cobra.Command {
 	var shown surfaces
 	root := &cobra.Command{
 		Use:           "agentik",
 		Short:         "See which coding agent works and which needs you",
+		Version:       version.String(),
 		Args:          cobra.NoArgs,
 		RunE:          shown.run,
 		SilenceUsage:  true,
@@ -23,5 +31,6 @@ func rootCommand() *cobra.Command {
 		usageCommand(), quotasCommand(), searchCommand(), statusLineCommand(),
 		doctorCommand(),
 	)
+	root.AddCommand(buildCommands...)
 	return root
 }

@@ -95,3 +95,13 @@ func Counter(pid int, file, name string) (value float64) {
 	_, _ = fmt.Sscan(rest, &value) // zero if the process has gone
 	return value
 }
+
+// Watches counts the files and folders that a process watches.
+func Watches(pid int) (count int) {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", pid))
+	for _, descriptor := range descriptors {
+		text, _ := os.ReadFile(descriptor) // it may have been closed
+		count += strings.Count(string(text), "inotify wd:")
+	}
+	return count
+}

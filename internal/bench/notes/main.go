@@ -59,11 +59,5 @@ func vaultAtRest(t swaytest.T, bin string) {
 	time.Sleep(rest)
 	bench.Figure("a vault of 50,000 notes at rest: CPU", bench.Milliseconds(bench.CPU(pid)-cpu)/rest.Seconds(), "ms/s")
 	bench.Figure("bytes read", bench.Counter(pid, "io", "rchar")-read, "")
-	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fdinfo/*", pid))
-	watches := 0
-	for _, descriptor := range descriptors {
-		text, _ := os.ReadFile(descriptor) // it may have been closed
-		watches += strings.Count(string(text), "inotify wd:")
-	}
-	bench.Figure("folders watched, for all purposes", float64(watches), "")
+	bench.Figure("folders watched, for all purposes", float64(bench.Watches(pid)), "")
 }

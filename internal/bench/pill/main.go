@@ -65,6 +65,7 @@ func running(d *e2e.Desk) {
 	bench.Ratio("CPU", cpu, "ms/s", "yambar", yambarCPU, 0.5)
 	bench.Ratio("CPU", cpu, "ms/s", "Waybar", waybarCPU, 0.25)
 	bench.Ratio("resident memory", resident, "MiB", "Waybar", waybarMemory, 0.5)
+	bench.Figure("of which not mapped from files", bench.Counter(app.Process.Pid, "status", "RssAnon")/1024, "MiB")
 
 	for range 3 {
 		d.Do("panel-open")
