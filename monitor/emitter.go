@@ -24,6 +24,11 @@ func (e *Emitter) WantsConversation() bool {
 	return e.Wants(AllKinds &^ (KindHeader | KindUsage | KindSeedEnd))
 }
 
+// WantsWork reports whether anything is wanted of tool calls, their results or reasoning, which are most of a journal.
+func (e *Emitter) WantsWork() bool {
+	return e.Wants(AllKinds &^ (KindHeader | KindUsage | KindSeedEnd | KindPrompt | KindReply))
+}
+
 // Emit passes an event on.
 func (e *Emitter) Emit(event Event) {
 	if e.Wants(event.Kind) {

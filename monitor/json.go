@@ -8,6 +8,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// Opens reports whether a marker lies within a record's first bytes. With it a parser passes over what nobody wants.
+func Opens(record string, within int, marker string) bool {
+	return strings.Contains(record[:min(len(record), within)], marker)
+}
+
 // Items returns the elements of a JSON array, and nothing for any other value.
 func Items(value gjson.Result) []gjson.Result {
 	if !value.IsArray() {

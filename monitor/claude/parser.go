@@ -70,9 +70,20 @@ func isBookkeeping(record string) bool {
 	return strings.HasPrefix(record, `{"type":"api-request-`) || strings.HasPrefix(record, `{"type":"file-history-`)
 }
 
+func isUnwanted(record string, out *monitor.Emitter) bool {
+	switch {
+	case out.WantsWork():
+		return false
+	case !out.WantsConversation():
+		return monitor.Opens(record, 256, `"type":"user"`)
+	default:
+		return monitor.Opens(record, 256, `"type":"user"`) && monitor.Opens(record, 768, `"type":"tool_result"`)
+	}
+}
+
 // Parse implements monitor.Parser.
 func (p *parser) Parse(record string, out *monitor.Emitter) {
-	if isBookkeeping(record) || p.SawCwd && !out.WantsConversation() && strings.Contains(record[:min(len(record), 256)], `"type":"user"`) {
+	if isBookkeeping(record) || p.SawCwd && isUnwanted(record, out) {
 		return
 	}
 	r := readRow(record, out)

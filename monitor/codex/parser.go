@@ -30,9 +30,26 @@ type parser struct {
 	limitResets  time.Time // of the latest quota window that is used up
 }
 
+// isUnwanted tells the bulky records by how they begin.
+func isUnwanted(record string, out *monitor.Emitter) bool {
+	if out.WantsWork() {
+		return false
+	}
+	_, kind, _ := strings.Cut(record[:min(len(record), 128)], `"payload":{"type":"`)
+	switch kind, _, _ = strings.Cut(kind, `"`); kind {
+	case "reasoning", "function_call", "function_call_output", "custom_tool_call", "custom_tool_call_output",
+		"agent_message", "exec_command_end", "task_complete":
+		return true
+	case "item_completed":
+		return !out.WantsConversation() || monitor.Opens(record, 320, `"item":{"type":"CommandExecution"`)
+	default:
+		return !out.WantsConversation() && monitor.Opens(record, 128, `"type":"response_item"`)
+	}
+}
+
 // Parse implements monitor.Parser.
 func (p *parser) Parse(record string, out *monitor.Emitter) {
-	if !out.WantsConversation() && p.ReplayedAt.IsZero() && strings.Contains(record[:min(len(record), 128)], `"type":"response_item"`) {
+	if p.ReplayedAt.IsZero() && isUnwanted(record, out) {
 		return
 	}
 	var kind string

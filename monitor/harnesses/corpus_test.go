@@ -47,6 +47,7 @@ func TestCorpus(t *testing.T) {
 func checkCapture(t *testing.T, dir string, unknown []string) {
 	expect := readJSON(t, filepath.Join(dir, "expect.json"))
 	watcher := replay(t, dir)
+	checkHistory(t, historyOf(t, watcher))
 	snapshot := watcher.Scan(t.Context(), monitor.All)
 	if want := len(expect.Get("sessions").Array()); len(snapshot.Sessions) != want || len(snapshot.Warnings) > 0 {
 		t.Errorf("%d sessions and warnings %v, want %d and none", len(snapshot.Sessions), snapshot.Warnings, want)

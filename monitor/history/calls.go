@@ -3,6 +3,7 @@ package history
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"iter"
 	"math"
 	"strconv"
 
@@ -27,15 +28,18 @@ type call struct {
 // key is the same for every copy of a call.
 func (c *call) key() uint64 {
 	const spread = 0x9E3779B97F4A7C15
-	return c.id + (c.id&1)*uint64(c.time)*spread
+	return c.id ^ (c.id&1)*uint64(c.time)*spread<<1
 }
 
 // encodeCalls writes the format of docs/usage.md.
 func encodeCalls(calls []call) []byte {
 	data := make([]byte, 0, 32*len(calls)+64)
+	data = binary.AppendUvarint(data, uint64(len(calls)*keySize))
+	for i := range calls {
+		data = binary.LittleEndian.AppendUint64(data, calls[i].key())
+	}
 	var previous call
 	for _, c := range calls {
-		data = binary.LittleEndian.AppendUint64(data, c.id)
 		data = binary.AppendVarint(data, c.time-previous.time)
 		for _, count := range [...]int64{c.tokens.Input, c.tokens.Output, c.tokens.CacheRead, c.tokens.CacheWrite, c.requests} {
 			data = binary.AppendUvarint(data, uint64(count))
@@ -58,8 +62,7 @@ func decodeCalls(data []byte, visit func(*call)) error {
 	}
 	in := decoder{rest: data[:end]}
 	var c call
-	for len(in.rest) > 0 {
-		id := in.bytes(8)
+	for key := range in.keys() {
 		c.time += in.signed()
 		c.tokens = monitor.Tokens{Input: in.count(), Output: in.count(), CacheRead: in.count(), CacheWrite: in.count()}
 		c.requests, c.cost = in.count(), math.Float64frombits(uint64(in.count()))
@@ -69,10 +72,23 @@ func decodeCalls(data []byte, visit func(*call)) error {
 		if in.failed {
 			return errDamaged
 		}
-		c.id = binary.LittleEndian.Uint64(id)
+		c.id = key
+		c.id = c.key() // which undoes itself
 		visit(&c)
 	}
 	return nil
+}
+
+const keySize = 8
+
+// keys reads the keys with which a batch begins.
+func (d *decoder) keys() iter.Seq[uint64] {
+	packed := d.bytes(d.count())
+	return func(yield func(uint64) bool) {
+		for rest := packed; len(rest) >= keySize && yield(binary.LittleEndian.Uint64(rest)); {
+			rest = rest[keySize:]
+		}
+	}
 }
 
 const (

@@ -17,23 +17,12 @@ type copied struct {
 //
 // Most calls have no copy. A first pass finds those that may have one, so that only they are held in memory.
 func (c *catalog) eachCall(s *store, visit func(*conversation, *call)) error {
-	var bytes int
-	if err := s.each("SELECT coalesce(sum(length(calls)), 0) FROM batches", nil, []any{&bytes}, func() error { return nil }); err != nil {
-		return err
-	}
-	// About two bits for each stored byte leave one key in fifty wrongly suspected.
-	once, again := newKeySet(bytes/4), newKeySet(bytes/4)
-	if err := c.eachRecord(s, func(_ *conversation, record *call) {
-		if key := record.key(); once.has(key) {
-			again.add(key)
-		} else {
-			once.add(key)
-		}
-	}); err != nil {
+	again, err := repeatedKeys(s)
+	if err != nil {
 		return err
 	}
 	copies := map[uint64]copied{}
-	err := c.eachRecord(s, func(holder *conversation, record *call) {
+	err = c.eachRecord(s, func(holder *conversation, record *call) {
 		if key := record.key(); again.has(key) {
 			copies[key] = copies[key].merge(holder, record)
 		} else if !holder.hidden {
@@ -46,6 +35,28 @@ func (c *catalog) eachCall(s *store, visit func(*conversation, *call)) error {
 		}
 	}
 	return err
+}
+
+func repeatedKeys(s *store) (keySet, error) {
+	var bytes int
+	const size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+	if err := s.each(size, nil, []any{&bytes}, func() error { return nil }); err != nil {
+		return nil, err
+	}
+	// A bit for each stored byte leaves about one key in thirty wrongly suspected.
+	once, again := newKeySet(bytes/8), newKeySet(bytes/8)
+	var data sql.RawBytes
+	return again, s.each("SELECT calls FROM batches", nil, []any{&data}, func() error {
+		in := decoder{rest: data}
+		for key := range in.keys() {
+			if once.has(key) {
+				again.add(key)
+			} else {
+				once.add(key)
+			}
+		}
+		return nil
+	})
 }
 
 func (c *catalog) eachRecord(s *store, visit func(*conversation, *call)) error {

@@ -101,24 +101,28 @@ func (h History) Usage(ctx context.Context, query Query) (Report, error) {
 	warnings, err := h.withUsage(ctx, func(s *store, c *catalog) error {
 		rows = tally{}
 		projects, days, since := c.projectNames(), dayFinder{Calendar: query.Calendar}, milliseconds(query.Since)
+		var last group // calls come in runs
+		var row *Row
 		return c.eachCall(s, func(maker *conversation, one *call) {
 			if one.time < since {
 				return
 			}
-			var group group
+			var next group
 			switch query.By {
 			case ByDay:
-				group.key = days.dateOf(one.time)
+				next.key = days.dateOf(one.time)
 			case ByProject:
-				group.key = projects[maker.top.cwd]
+				next.key = projects[maker.top.cwd]
 			case ByModel:
-				group.key = one.model
+				next.key = one.model
 			case ByHarness:
-				group.key = string(maker.harness)
+				next.key = string(maker.harness)
 			case BySession:
-				group.key, group.harness = maker.top.id, maker.harness
+				next.key, next.harness = maker.top.id, maker.harness
 			}
-			row := rows.row(group)
+			if row == nil || next != last {
+				row, last = rows.row(next), next
+			}
 			if row.Add(one.total(query.Prices)); query.By == BySession && row.Project == "" {
 				row.Project = projects[maker.top.cwd]
 			}

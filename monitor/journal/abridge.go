@@ -26,9 +26,27 @@ func (a *abridger) write(data []byte) {
 			data = a.skip(data)
 			continue
 		}
+		if run := a.plainRun(data); run > 0 {
+			a.kept, a.length, data = append(a.kept, data[:run]...), a.length+run, data[run:]
+			continue
+		}
 		a.keep(data[0])
 		data = data[1:]
 	}
+}
+
+// plainRun is how many leading bytes can be kept without a look at each.
+func (a *abridger) plainRun(data []byte) (run int) {
+	if !a.inString || a.escaped || a.hex > 0 {
+		return 0
+	}
+	for _, c := range data[:max(min(len(data), MaxString-a.length), 0)] {
+		if c == '"' || c == '\\' {
+			break
+		}
+		run++
+	}
+	return run
 }
 
 func (a *abridger) keep(c byte) {

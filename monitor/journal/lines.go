@@ -64,7 +64,7 @@ func readLines(file io.ReaderAt, next, size int64, buffer []byte, visit Visit) (
 		}
 		if len(rest) == len(buffer) {
 			if long == nil {
-				long = new(abridger)
+				long = &abridger{kept: make([]byte, 0, WholeLine+smallRead)}
 			}
 			long.write(rest)
 			rest = nil

@@ -23,7 +23,7 @@ type parser struct {
 
 // Parse implements monitor.Parser.
 func (p *parser) Parse(record string, out *monitor.Emitter) {
-	if !out.WantsConversation() && strings.Contains(record[:min(len(record), 256)], `"message":{"role":"toolResult"`) {
+	if !out.WantsWork() && (strings.HasPrefix(record, `{"type":"custom`) || monitor.Opens(record, 256, `"message":{"role":"toolResult"`)) {
 		return
 	}
 	entry := gjson.Parse(record)
@@ -129,10 +129,20 @@ func (p *parser) parseMessage(id string, message gjson.Result, out *monitor.Emit
 }
 
 func (p *parser) parseAssistant(id string, message gjson.Result, out *monitor.Emitter) {
-	if usage := message.Get("usage"); usage.IsObject() {
+	var model string
+	var usage gjson.Result
+	for key, value := range message.ForEach {
+		switch key.Str {
+		case "model":
+			model = value.Str
+		case "usage":
+			usage = value
+		}
+	}
+	if usage.IsObject() {
 		out.Usage(monitor.Usage{
 			CallID: id,
-			Model:  message.Get("model").Str,
+			Model:  model,
 			Tokens: monitor.Tokens{
 				Input:      monitor.Count(usage.Get("input")),
 				Output:     monitor.Count(usage.Get("output")),
