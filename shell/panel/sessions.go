@@ -117,7 +117,7 @@ func (l *sessionList) whyEmpty() (title, detail string) {
 	case l.filter != "":
 		return "No session matches", "Enter searches all history. Escape clears the filter."
 	case l.tab == state.TabChat:
-		return "Start a chat", "The agent asks here before it changes or runs anything."
+		return "Start a chat", "Its requests for permission come here."
 	case l.tab == state.TabAttention:
 		return "Nothing needs you", "Blocked and waiting sessions appear here."
 	case model.Settings().AttentionOnly:
