@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,7 +22,16 @@ const (
 func limitThreads() { runtime.GOMAXPROCS(min(runtime.NumCPU(), 2)) }
 
 // memory gives back what a burst of work left behind.
-type memory struct{ release, fonts *time.Timer }
+type memory struct {
+	release, fonts, check *time.Timer
+	settled               atomic.Uint64 // the heap's size after the last release
+}
+
+func heapSize() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapSys - stats.HeapReleased
+}
 
 func (a *app) favourFrames() { debug.SetGCPercent(PanelGCPercent) }
 
@@ -31,7 +41,18 @@ func (a *app) releaseMemorySoon() {
 			a.spawn(func(context.Context) {
 				debug.SetGCPercent(restingGCPercent)
 				debug.FreeOSMemory()
+				a.memory.settled.Store(heapSize())
 			})
+		}
+	})
+}
+
+// releaseMemoryIfGrown waits for a pause in the agents' activity, and collects only if that is worth it.
+func (a *app) releaseMemoryIfGrown() {
+	const worthReleasing = 1 << 20
+	a.debounce(&a.memory.check, time.Second, func() {
+		if heapSize() > a.memory.settled.Load()+worthReleasing {
+			a.releaseMemorySoon()
 		}
 	})
 }

@@ -49,9 +49,7 @@ func (a *app) observe() {
 	a.model.SetRequests(a.chats.inbox.Pending())
 	a.model.SetReading(a.windows.reading())
 	snapshot := a.model.Chats().Merge(a.sessions.local)
-	if !a.model.Loaded() {
-		a.releaseMemorySoon() // the first scan reads much that is not kept
-	}
+	a.releaseMemoryIfGrown()
 	a.keepUsage(snapshot)
 	a.notifier.Send(a.model.Observe(snapshot, time.Now()))
 	a.sessions.shown.publish(snapshot)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"image"
 	"path/filepath"
 	"time"
 
@@ -12,16 +11,10 @@ import (
 	"agentik/internal/settings"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
-	"agentik/shell/canvas"
-	"agentik/shell/panel"
-	"agentik/shell/raster"
 	"agentik/shell/state"
-	"agentik/shell/theme"
 )
 
-const scale = 2
-
-// screen is one chat in the panel, fed as the shell feeds it and drawn into two buffers in turn.
+// screen is one chat in the panel, fed as the shell feeds it.
 type screen struct {
 	t      swaytest.T
 	home   string
@@ -29,8 +22,7 @@ type screen struct {
 	chat   chat.ChatID
 
 	model      *state.Model
-	canvas     *canvas.Canvas
-	buffers    [2]*raster.Buffer
+	canvas     *bench.Panel
 	transcript *state.Transcript
 	loaded     chan func()
 	loading    bool
@@ -91,13 +83,7 @@ func (s *screen) open() {
 	}
 	s.observe(time.Now())
 	current, _ := s.model.Chats().Chat(s.chat)
-	look := theme.Look{Palette: theme.NewPalette(theme.Seed{Dark: true}), OrbSpeed: 1}
-	s.canvas = canvas.New(panel.New(s.model, look, panel.Hanging, state.Place{Page: state.PageSession, Session: current.Key}, s.act))
-	size := image.Pt(panel.Width+2*panel.ShadowRoom, panel.MaxHeight+2*panel.ShadowRoom).Mul(scale)
-	s.canvas.Resize(size, scale)
-	for i := range s.buffers {
-		s.buffers[i] = raster.NewBuffer(make([]byte, size.X*size.Y*raster.BytesPerPixel), size)
-	}
+	s.canvas = bench.NewPanel(s.model, state.Place{Page: state.PageSession, Session: current.Key}, s.act)
 }
 
 func (s *screen) act(action state.Action) {
@@ -128,10 +114,7 @@ func (s *screen) play(drawn func(began time.Time, cost time.Duration)) {
 		default:
 		}
 		s.observe(began)
-		s.canvas.Invalidate()
-		s.canvas.Frame(began)
-		s.canvas.Paint(s.buffers[0])
-		s.buffers[0], s.buffers[1] = s.buffers[1], s.buffers[0]
+		s.canvas.Draw(began)
 		drawn(began, time.Since(began))
 	}
 }

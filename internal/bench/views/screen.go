@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"image"
 	"time"
 
 	"gioui.org/f32"
@@ -11,23 +10,14 @@ import (
 	"agentik/internal/bench"
 	"agentik/internal/settings"
 	"agentik/monitor"
-	"agentik/shell/canvas"
-	"agentik/shell/panel"
-	"agentik/shell/raster"
 	"agentik/shell/state"
-	"agentik/shell/theme"
 )
 
-const scale = 2
-
-// screen is a panel drawn into two buffers in turn, as on a compositor.
+// screen is a panel that is fed as the shell feeds it.
 type screen struct {
-	model   *state.Model
-	view    *panel.View
-	canvas  *canvas.Canvas
-	buffers [2]*raster.Buffer
-	now     time.Time
-	frames  int
+	model  *state.Model
+	canvas *bench.Panel
+	now    time.Time
 
 	source *monitor.Monitor
 	loaded chan func()
@@ -36,14 +26,7 @@ type screen struct {
 func newScreen(source *monitor.Monitor, snapshot monitor.Snapshot, at state.Place) *screen {
 	s := &screen{model: state.New(settings.Default()), now: time.Now(), source: source, loaded: make(chan func(), 1)}
 	s.model.Observe(snapshot, s.now)
-	look := theme.Look{Palette: theme.NewPalette(theme.Seed{Dark: true}), OrbSpeed: 1}
-	s.view = panel.New(s.model, look, panel.Hanging, at, s.act)
-	s.canvas = canvas.New(s.view)
-	size := image.Pt(panel.Width+2*panel.ShadowRoom, panel.MaxHeight+2*panel.ShadowRoom).Mul(scale)
-	s.canvas.Resize(size, scale)
-	for i := range s.buffers {
-		s.buffers[i] = raster.NewBuffer(make([]byte, size.X*size.Y*raster.BytesPerPixel), size)
-	}
+	s.canvas = bench.NewPanel(s.model, at, s.act)
 	return s
 }
 
@@ -60,7 +43,7 @@ func (s *screen) act(action state.Action) {
 // frame scrolls by logical pixels, and returns how long input, layout and painting took.
 func (s *screen) frame(scroll float32) time.Duration {
 	began := time.Now()
-	s.now, s.frames = s.now.Add(bench.Frame), s.frames+1
+	s.now = s.now.Add(bench.Frame)
 	select {
 	case apply := <-s.loaded:
 		apply()
@@ -69,11 +52,9 @@ func (s *screen) frame(scroll float32) time.Duration {
 	middle := s.canvas.Size().Div(2)
 	s.canvas.Pointer(s.now, pointer.Event{
 		Kind: pointer.Scroll, Source: pointer.Mouse,
-		Position: f32.Pt(float32(middle.X), float32(middle.Y)), Scroll: f32.Pt(0, scroll*scale),
+		Position: f32.Pt(float32(middle.X), float32(middle.Y)), Scroll: f32.Pt(0, scroll*bench.Scale),
 	})
-	s.canvas.Invalidate()
-	s.canvas.Frame(s.now)
-	s.canvas.Paint(s.buffers[s.frames%2])
+	s.canvas.Draw(s.now)
 	return time.Since(began)
 }
 
