@@ -37,6 +37,9 @@ type Asker func(ctx context.Context, request Request) (Answer, error)
 
 // Inbox is the store of pending requests. Its methods are safe for concurrent use.
 type Inbox struct {
+	// OnEnd, if set before the first request, hears how each one ended, before its source does.
+	OnEnd func(Request, Answer, error)
+
 	changed chan struct{}
 
 	mu      sync.Mutex // guards the rest
@@ -68,8 +71,17 @@ func (in *Inbox) Pending() []Request {
 
 // Ask is the Asker of this inbox. It gives the request its ID and Time.
 func (in *Inbox) Ask(ctx context.Context, request Request) (Answer, error) {
+	_, wait, err := in.Post(ctx, request)
+	if err != nil {
+		return Answer{}, err
+	}
+	return wait()
+}
+
+// Post is the first half of Ask: it returns the request as it is now pending. Call wait exactly once.
+func (in *Inbox) Post(ctx context.Context, request Request) (posted Request, wait func() (Answer, error), err error) {
 	if ctx.Err() != nil {
-		return Answer{}, context.Cause(ctx)
+		return Request{}, nil, context.Cause(ctx)
 	}
 	request.ID, request.Time = ID(rand.Text()), time.Now()
 	answered := make(chan Answer, 1)
@@ -78,8 +90,18 @@ func (in *Inbox) Ask(ctx context.Context, request Request) (Answer, error) {
 		err = in.add(request, waiter{ctx, answered, size})
 	}
 	if err != nil {
-		return Answer{}, fmt.Errorf("%w: %w", ErrRefused, err)
+		return Request{}, nil, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
+	return request, func() (Answer, error) {
+		answer, err := in.await(ctx, request.ID, answered)
+		if in.OnEnd != nil {
+			in.OnEnd(request, answer, err)
+		}
+		return answer, err
+	}, nil
+}
+
+func (in *Inbox) await(ctx context.Context, id ID, answered <-chan Answer) (Answer, error) {
 	select {
 	case answer := <-answered:
 		return answer, nil
@@ -87,10 +109,10 @@ func (in *Inbox) Ask(ctx context.Context, request Request) (Answer, error) {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if _, open := in.waiters[request.ID]; !open {
+	if _, open := in.waiters[id]; !open {
 		return <-answered, nil // Answer came first and reported success
 	}
-	in.remove(request.ID)
+	in.remove(id)
 	return Answer{}, context.Cause(ctx)
 }
 

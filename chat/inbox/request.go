@@ -143,6 +143,12 @@ func (r Request) Question() monitor.Question {
 	return question
 }
 
+// Fits returns nil if the request is within the limits of an inbox.
+func (r Request) Fits() error {
+	_, err := r.size()
+	return err
+}
+
 // size returns the bytes of text in a request that can be shown whole and answered without doubt.
 func (r Request) size() (int, error) {
 	size := len(r.Title) + len(r.Body) + len(r.Command) + len(r.From.Name) + len(r.From.Cwd) + len(r.Run) + len(r.Session.ID)

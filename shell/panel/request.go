@@ -79,7 +79,7 @@ func describe(request inbox.Request) []state.Entry {
 		title[i].Kind, title[i].Level = markdown.Heading, 3
 	}
 	blocks := append(title, markdown.Plain(plain.Visible(request.Body))...)
-	switch exact := plain.Visible(quoted(request.Argv)); {
+	switch exact := plain.Visible(request.CommandLine()); {
 	case exact == "":
 		blocks = append(blocks, markdown.TitledCode("Command", plain.Visible(request.Command))...)
 	case request.Command != "" && request.Command != exact:
@@ -94,17 +94,6 @@ func describe(request inbox.Request) []state.Entry {
 		blocks = append(blocks, markdown.TitledCode("Change", plain.Visible(diff.Unified()))...)
 	}
 	return []state.Entry{{Message: monitor.Message{Role: monitor.RoleAssistant}, Blocks: blocks}}
-}
-
-// quoted writes argv so that the ends of each argument can be seen.
-func quoted(argv []string) string {
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\n'\"\\$`;&|<>()*?[]{}#~!") {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 func (r *requestView) answer(answer inbox.Answer) {

@@ -1,0 +1,168 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"agentik/chat/inbox"
+	"agentik/monitor"
+)
+
+// View is the sessions with the desk's statuses and requests in them.
+type View struct {
+	Snapshot monitor.Snapshot
+	Pending  []inbox.Request // oldest first, each naming the row that shows it now
+	Notify   []monitor.Key   // rows whose status has just asked for attention
+	Logged   uint64          // changes when the log has
+}
+
+// rows is a session list that is being added to.
+type rows struct {
+	sessions []monitor.Session
+	index    map[monitor.Key]int
+}
+
+func (r *rows) add(session monitor.Session) {
+	r.index[session.Key()] = len(r.sessions)
+	r.sessions = append(r.sessions, session)
+}
+
+// Observe takes in the sessions as they now are, and adds what the desk holds.
+func (d *Desk) Observe(snapshot monitor.Snapshot, now time.Time) View {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.sessions.byID == nil {
+		close(d.loaded)
+	}
+	d.sessions = rosterOf(snapshot.Sessions)
+	d.tidy(now)
+	view := View{Snapshot: snapshot, Pending: d.options.Inbox.Pending(), Logged: d.log.added.Load()}
+	if len(d.reports)+len(d.requests) == 0 {
+		return view
+	}
+	size := len(snapshot.Sessions) + len(d.reports) + len(d.requests)
+	shown := rows{make([]monitor.Session, 0, size), make(map[monitor.Key]int, size)}
+	for _, session := range snapshot.Sessions {
+		shown.add(session)
+	}
+	view.Notify = d.showReports(&shown)
+	view.Pending = d.showRequests(&shown, view.Pending)
+	view.Snapshot.Sessions = shown.ordered()
+	return view
+}
+
+// tidy drops the statuses that no longer stand, and arranges to be called when the next one expires.
+func (d *Desk) tidy(now time.Time) {
+	var next time.Time
+	for key, held := range d.reports {
+		session := d.sessions.byID[key.ID]
+		if late := d.sessions.named(held.origin.Session); key.Harness == Script && late != nil {
+			delete(d.reports, key) // the monitor saw the session after its first status
+			key, session = late.Key(), late
+			d.reports[key] = cmp.Or(d.reports[key], held)
+		}
+		outdated := key.Harness != Script && (session == nil || session.TurnStarted.After(d.reports[key].latest().Time))
+		if outdated || !now.Before(d.reports[key].expires()) {
+			delete(d.reports, key)
+		} else if next.IsZero() || held.expires().Before(next) {
+			next = held.expires()
+		}
+	}
+	if d.expiry != nil {
+		d.expiry.Stop()
+	}
+	if !next.IsZero() {
+		d.expiry = time.AfterFunc(next.Sub(now), d.signal)
+	}
+}
+
+func (d *Desk) showReports(shown *rows) (notify []monitor.Key) {
+	for key, held := range d.reports {
+		if i, monitored := shown.index[key]; monitored {
+			// The monitor's evidence decides the state, whatever the status says.
+			row := &shown.sessions[i]
+			row.Task, row.Title = held.latest().Text, cmp.Or(row.Title, held.origin.title)
+		} else {
+			shown.add(held.session())
+		}
+		if held.notify {
+			notify, held.notify = append(notify, key), false
+		}
+	}
+	return notify
+}
+
+func (d *Desk) showRequests(shown *rows, pending []inbox.Request) []inbox.Request {
+	placed := make([]inbox.Request, 0, len(pending))
+	asks := make(map[monitor.Key]bool, len(pending))
+	for _, asked := range pending {
+		if held := d.requests[asked.ID]; held != nil {
+			session := d.sessions.find(held.origin)
+			if held.mirror && d.promptClosed(held, session, asked.Time) {
+				held.withdraw(Elsewhere)
+				continue
+			}
+			if held.origin.within(d.excluded) {
+				continue // it is being withdrawn
+			}
+			if session != nil {
+				asked.Session = session.Key()
+			}
+			if _, listed := shown.index[asked.Session]; !listed {
+				shown.add(held.origin.session(asked.Time))
+			}
+			if !asks[asked.Session] {
+				block(&shown.sessions[shown.index[asked.Session]], held.question)
+			}
+		}
+		asks[asked.Session] = true
+		placed = append(placed, asked)
+	}
+	return placed
+}
+
+func block(row *monitor.Session, question monitor.Question) {
+	row.State, row.Work, row.Question = monitor.Blocked, monitor.AwaitingInput, question
+	if row.Harness == Script && row.LastTurn != "" {
+		row.LastTurn, row.Ended = monitor.TurnOpen, time.Time{}
+	}
+}
+
+// promptClosed reports whether the terminal prompt behind a mirror has gone. Claude Code does not
+// tell a hook that the user said Yes, and it may start the hook before it says that it is waiting.
+func (d *Desk) promptClosed(held *request, session *monitor.Session, asked time.Time) bool {
+	if session != nil && d.sessions.blocked[session.Key()] {
+		held.prompted = true
+		return false
+	}
+	return held.prompted || session != nil && session.State == monitor.Waiting && session.LastActivity.After(asked)
+}
+
+// ordered lists the rows as a snapshot does. It sorts indexes, since a session is large.
+func (r *rows) ordered() []monitor.Session {
+	order := make([]int, len(r.sessions))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		switch a, b := &r.sessions[i], &r.sessions[j]; {
+		case a.State.Live() && b.State.Live():
+			return a.Started.Compare(b.Started)
+		case a.State.Live():
+			return -1
+		case b.State.Live():
+			return 1
+		default:
+			return b.Ended.Compare(a.Ended)
+		}
+	})
+	if slices.IsSorted(order) {
+		return r.sessions
+	}
+	sorted := make([]monitor.Session, len(order))
+	for i, from := range order {
+		sorted[i] = r.sessions[from]
+	}
+	return sorted
+}

@@ -1,0 +1,26 @@
+// Agentik-mcp is the MCP server behind `agentik mcp`. It is a program of its own so that the pill
+// does not carry the MCP library.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"agentik/chat/desk"
+	"agentik/chat/mcpserver"
+	"agentik/internal/paths"
+)
+
+func main() {
+	build, _ := debug.ReadBuildInfo()
+	server := mcpserver.New(desk.Client{Dir: paths.Runtime()}, build.Main.Version)
+	// A signal needs no handler: the end of this process withdraws its requests.
+	if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
+		fmt.Fprintln(os.Stderr, "agentik:", err)
+		os.Exit(1)
+	}
+}
