@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentik/chat"
+	"agentik/chat/desk"
 	"agentik/chat/inbox"
 	"agentik/internal/control"
 	"agentik/monitor"
@@ -19,6 +20,7 @@ const coalesceFor = 8 * time.Millisecond
 type chats struct {
 	engine *chat.Engine
 	inbox  *inbox.Inbox
+	desk   *desk.Desk
 }
 
 func (a *app) startChats(server *control.Server) {
@@ -27,7 +29,8 @@ func (a *app) startChats(server *control.Server) {
 	engine.Configure(*a.model.Settings(), a.MonitorOptions(*a.model.Settings()))
 	engine.Register(server)
 	requests.Register(server)
-	a.chats, a.model.Drafts = chats{engine, requests}, engine
+	a.chats, a.model.Drafts = chats{engine: engine, inbox: requests}, engine
+	a.startDesk(server)
 	a.spawn(func(ctx context.Context) {
 		if err := engine.Run(ctx); err != nil {
 			a.log(err)
@@ -43,6 +46,7 @@ func (a *app) followChats(ctx context.Context) {
 			return
 		case <-a.chats.engine.Changed():
 		case <-a.chats.inbox.Changed():
+		case <-a.chats.desk.Changed():
 		}
 		_ = a.wait(ctx, func() { // if ctx has ended, the next round sees that
 			if a.model.Loaded() {
@@ -83,6 +87,8 @@ func (a *app) actInChat(action state.ChatAction, from *window) error {
 		a.attach(action.Draft, from, chooseFiles)
 	case state.AttachScreenshot:
 		a.attach(action.Draft, from, a.takeScreenshot)
+	case state.LoadRequestLog:
+		a.loadRequestLog(action.Log)
 	case state.Answer:
 		return a.answer(action, from)
 	}

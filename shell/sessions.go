@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"agentik/chat/desk"
 	"agentik/chat/notes"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
@@ -46,9 +47,8 @@ func (a *app) watchSessions() {
 // observe gives the model, and every watcher on the socket, the sessions as they now are.
 func (a *app) observe() {
 	a.model.SetChats(a.chats.engine.State())
-	a.model.SetRequests(a.chats.inbox.Pending())
 	a.model.SetReading(a.windows.reading())
-	snapshot := a.model.Chats().Merge(a.sessions.local)
+	snapshot := a.withRequests(a.model.Chats().Merge(a.sessions.local))
 	a.releaseMemoryIfGrown()
 	a.keepUsage(snapshot)
 	a.notifier.Send(a.model.Observe(snapshot, time.Now()))
@@ -64,6 +64,9 @@ func (a *app) loadPage(load state.LoadPage) {
 	read := func(ctx context.Context) (monitor.Page, error) {
 		if isChat {
 			return a.chats.engine.Transcript(ctx, held.ID, load.Request)
+		}
+		if session.Harness == desk.Script {
+			return a.chats.desk.Transcript(session), nil
 		}
 		return journals.Transcript(ctx, session, load.Request)
 	}

@@ -53,6 +53,7 @@ func (a *app) applySettings(next settings.Settings) {
 	a.model.SetSettings(next)
 	a.Hosts.Configure(&next)
 	a.keeper.Configure(next.Notes)
+	a.configureDesk(next)
 	a.chats.engine.Configure(next, a.MonitorOptions(next))
 	if !reflect.DeepEqual(previous.Harness, next.Harness) {
 		a.watchSessions()

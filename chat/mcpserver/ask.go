@@ -48,7 +48,9 @@ func (s server) ask(
 		})
 	}
 	if args.Local != elicitOff && canElicit(call.Session) {
-		ways = append(ways, func(ctx context.Context) (*mcp.CallToolResult, error) { return elicit(ctx, call.Session, request, timeout) })
+		ways = append(ways, func(ctx context.Context) (*mcp.CallToolResult, error) {
+			return elicit(ctx, call.Session, request, timeout)
+		})
 	}
 	if len(ways) == 0 {
 		return nil, errors.New(`localElicitation is "only", and this client does not offer form elicitation`)

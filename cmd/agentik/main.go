@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -19,6 +20,9 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		if status, said := errors.AsType[exitStatus](err); said {
+			return int(status)
+		}
 		fmt.Fprintln(os.Stderr, "agentik:", err)
 		return 1
 	}

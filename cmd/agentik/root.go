@@ -29,6 +29,7 @@ func rootCommand() *cobra.Command {
 		focusCommand(), waybarCommand(),
 		delegateCommand(), openCommand(),
 		usageCommand(), quotasCommand(), searchCommand(), statusLineCommand(),
+		sendCommand(), abandonCommand(), mcpCommand(), hookCommand(), setupCommand(),
 		doctorCommand(),
 	)
 	root.AddCommand(buildCommands...)

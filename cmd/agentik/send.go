@@ -91,7 +91,9 @@ func sendCommand() *cobra.Command {
 		Short: "Show a status, or ask the user, from any script or agent",
 		Args:  cobra.NoArgs,
 		// Help would exit 0, which a script takes for approval.
-		RunE: func(*cobra.Command, []string) error { return errors.New("send needs one of status, steering and sanction") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("send needs one of status, steering and sanction")
+		},
 	}
 	send.AddCommand(statusCommand(), steeringCommand(), sanctionCommand())
 	return send

@@ -83,7 +83,9 @@ func (l *sessionList) openSession(session *monitor.Session) {
 	l.view.Open(place)
 }
 
-func (l *sessionList) layout(gtx layout.Context) layout.Dimensions {
+func (l *sessionList) layout(gtx layout.Context) layout.Dimensions { return l.withLogLink(l.rows)(gtx) }
+
+func (l *sessionList) rows(gtx layout.Context) layout.Dimensions {
 	l.refresh()
 	l.hovered = nil
 	if len(l.items) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agentik/chat/desk"
 	"agentik/chat/notes"
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -38,7 +39,8 @@ type Model struct {
 	lastNotified time.Time
 
 	conversations
-	tasks map[monitor.Key]notes.Task
+	reported reported
+	tasks    map[monitor.Key]notes.Task
 
 	pin       monitor.Key
 	rotation  rotation
@@ -116,14 +118,15 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
 		for _, session := range group {
 			known := before[session.Key()]
-			if known == nil && len(m.RequestsOf(session.Key())) > 0 {
-				known = &monitor.Session{State: monitor.Running} // a request can bring its own row
+			if known == nil && (len(m.RequestsOf(session.Key())) > 0 || session.Harness == desk.Script && session.Host == "") {
+				known = &monitor.Session{State: monitor.Running} // a request or a status can bring its own row
 			}
 			if known != nil {
 				notifications = append(notifications, m.react(known, session, now)...)
 			}
 		}
 	}
+	notifications = append(notifications, m.heedStatuses(now)...)
 	m.loaded = true
 	m.keepRotating(order, now)
 	return notifications

@@ -47,6 +47,7 @@ const (
 	PageKeys
 	PagePicker
 	PageRequest
+	PageRequestLog
 	PageSearch
 )
 
@@ -66,6 +67,8 @@ func (p Page) Title() string {
 	switch p {
 	case PageTools:
 		return "Live tool activity"
+	case PageRequestLog:
+		return "Request history"
 	case PageRequest:
 		return "Request"
 	case PageSearch:
