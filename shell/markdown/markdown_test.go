@@ -109,5 +109,5 @@ func TestSplittingLosesNothing(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("# a\n- [x] b\n\n|a|b|\n|-|-|\n|c|\n```diff\n+x")
-	f.Fuzz(func(t *testing.T, message string) { checkBounded(t, Parse(message)) })
+	f.Fuzz(func(t *testing.T, message string) { checkBounded(t, parse(message)) })
 }

@@ -27,7 +27,16 @@ const (
 var sharedParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
 
 // Parse reads GitHub-flavoured Markdown. HTML is shown as text, and an image as a link to it.
-func Parse(message string) []Block {
+func Parse(message string) (blocks []Block) {
+	defer func() {
+		if recover() != nil { // the parser's fault must not be an agent's way to end the pill
+			blocks = Plain(message)
+		}
+	}()
+	return parse(message)
+}
+
+func parse(message string) []Block {
 	if tooLarge(message) {
 		return Plain(message)
 	}
