@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"sync"
 	"time"
 
 	"agentik/internal/bench"
@@ -37,7 +38,7 @@ func main() {
 	})
 }
 
-// cost lets one program run alone, and returns its CPU in ms/s and its mean resident memory.
+// cost returns a program's CPU in ms/s and its mean resident memory.
 func cost(process *e2e.Process) (cpu, resident float64) {
 	pid := process.Process.Pid
 	time.Sleep(warmUp)
@@ -51,16 +52,17 @@ func cost(process *e2e.Process) (cpu, resident float64) {
 }
 
 func running(d *e2e.Desk) {
-	peer := func(cmd *exec.Cmd) (cpu, resident float64) {
-		process := d.Background(cmd)
-		defer process.Kill()
-		return cost(process)
-	}
-	yambarCPU, _ := peer(yambar(d))
-	waybarCPU, waybarMemory := peer(waybar(d))
-	app := d.Start()
+	// All three run at once, so that whatever else the machine does touches them alike.
+	yambar, waybar, app := d.Background(yambar(d)), d.Background(waybar(d)), d.Start()
 	defer app.Kill()
+	var yambarCPU, waybarCPU, waybarMemory float64
+	var peers sync.WaitGroup
+	peers.Go(func() { yambarCPU, _ = cost(yambar) })
+	peers.Go(func() { waybarCPU, waybarMemory = cost(waybar) })
 	cpu, resident := cost(app)
+	peers.Wait()
+	yambar.Kill()
+	waybar.Kill()
 	bench.Heading("The pill at 60 Hz, 15 live sessions")
 	bench.Ratio("CPU", cpu, "ms/s", "yambar", yambarCPU, 0.5)
 	bench.Ratio("CPU", cpu, "ms/s", "Waybar", waybarCPU, 0.25)
