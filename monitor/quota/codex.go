@@ -2,6 +2,7 @@ package quota
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -12,8 +13,8 @@ import (
 const (
 	codexRollouts = 64
 	codexEnd      = 128 << 10
-	// codexReach is how far back a rollout is read if large records, such as images, fill its end.
-	codexReach = 32 << 20
+	// codexBudget bounds the search further back, where large records such as images fill a rollout's end.
+	codexBudget = 64 << 20
 )
 
 // readCodex takes each limit from the latest request that reported it, among the latest rollouts.
@@ -38,12 +39,15 @@ func readCodex(rollouts []monitor.Stored) (quotas []Quota, fault error) {
 			Remaining: fraction(1 - e.Quota.UsedPercent/100), Resets: e.Quota.Resets, Observed: e.Time,
 		})
 	}}
+	budget := int64(codexBudget)
 	for _, rollout := range rollouts[:min(len(rollouts), codexRollouts)] {
 		found = false
-		// Once there are figures, an older rollout is not worth a long search.
-		for length := int64(codexEnd); !found && length <= codexReach && (length == codexEnd || len(latest) == 0); length *= 16 {
-			if err := rollout.ReadEnd(length, out); err != nil {
+		for length := int64(codexEnd); ; length *= 8 {
+			if err := rollout.ReadEnd(length, out); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				fault = errors.New("a rollout could not be read, so its figures may be old")
+			}
+			if budget -= min(length, rollout.Size); found || length >= rollout.Size || budget < 0 || rollout.Modified.Before(observed["codex"]) {
+				break
 			}
 		}
 	}
