@@ -3,7 +3,7 @@ package monitor
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"encoding/binary"
 	"slices"
 	"sync"
 	"time"
@@ -32,8 +32,11 @@ type Stored struct {
 
 // StoredIn describes the conversation in a file.
 func StoredIn(file File, format Format, known Header) Stored {
-	version := fmt.Sprintf("%x-%x-%x", file.inode, file.Size, file.Modified.UnixNano())
-	return Stored{Path: file.Path, Size: file.Size, Modified: file.Modified, Version: version, Known: known, Format: format}
+	version := make([]byte, 0, 24)
+	for _, part := range [...]uint64{file.inode, uint64(file.Size), uint64(file.Modified.UnixNano())} {
+		version = binary.LittleEndian.AppendUint64(version, part)
+	}
+	return Stored{Path: file.Path, Size: file.Size, Modified: file.Modified, Version: string(version), Known: known, Format: format}
 }
 
 // Identify reads as little as it takes to learn a conversation's id, folder, parent and dialect.

@@ -86,6 +86,14 @@ func (m *Monitor) locate(ctx context.Context, driver Driver, key Key) (Session, 
 			m.remember(found.sessions[i])
 			return found.sessions[i], t.probe.suspects, nil
 		}
+		if scope == LiveAndRecent {
+			old := m.newTracker(ctx, driver, All)
+			old.source = unlisted{old.source, key.ID}
+			if sessions := old.scan().sessions; len(sessions) > 0 {
+				m.remember(sessions[0])
+				return sessions[0], t.probe.suspects, nil
+			}
+		}
 	}
 	return Session{}, nil, fmt.Errorf("%w: %q", ErrNoSession, key.ID)
 }

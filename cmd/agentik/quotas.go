@@ -40,7 +40,8 @@ func quotasCommand() *cobra.Command {
 			case asJSON:
 				return printDocument(command.OutOrStdout(), report)
 			case len(report.Quotas) == 0:
-				fmt.Fprintln(command.ErrOrStderr(), "No quotas. They come from Codex, Oh My Pi, and Claude Code after `agentik setup --claude-statusline`.")
+				fmt.Fprintln(command.ErrOrStderr(),
+					"No quotas. They come from Codex, Oh My Pi, and Claude Code after `agentik setup --claude-statusline`.")
 				return nil
 			default:
 				return listing.Quotas(command.OutOrStdout(), report.Quotas, time.Now())

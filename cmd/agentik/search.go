@@ -16,8 +16,9 @@ func searchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "search TEXT",
 		Short: "Find text in the prompts, replies and titles of all history",
-		Long:  "Find text in the prompts, replies and titles of all history. It is taken literally, in any letter case.\nText that begins with a dash goes after --.",
-		Args:  cobra.MinimumNArgs(1),
+		Long: "Find text in the prompts, replies and titles of all history. It is taken literally, in any letter case.\n" +
+			"Text that begins with a dash goes after --.",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, words []string) error {
 			if limit < 1 || limit > mostHits {
 				return fmt.Errorf("--limit takes a number from 1 to %d, not %d", mostHits, limit)

@@ -46,7 +46,8 @@ func (c claude) call(j *journal, cost monitor.Tokens, said, command, output stri
 		}
 		c.row(j, fmt.Sprintf(`"message":{"model":"claude-opus-4-5","id":"msg_%s","type":"message","role":"assistant","content":[%s],`+
 			`"stop_reason":%q,"usage":{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d,`+
-			`"service_tier":"standard"}},"requestId":"req_%[1]s","type":"assistant"`, id, block, stop, cost.Input, cost.CacheWrite, cost.CacheRead, sofar))
+			`"service_tier":"standard"}},"requestId":"req_%[1]s","type":"assistant"`,
+			id, block, stop, cost.Input, cost.CacheWrite, cost.CacheRead, sofar))
 	}
 	if command != "" {
 		c.row(j, `"type":"user","message":{"role":"user","content":[{"tool_use_id":"toolu_`+id+`","type":"tool_result","content":"`+output+

@@ -9,9 +9,10 @@ import (
 
 // Archive implements monitor.Archivist. A subagent's transcript is listed even if its parent's is gone.
 func (s source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
-	var found []monitor.Stored
 	root := filepath.Join(s.root, "projects")
-	for _, file := range p.Newest(monitor.Tree{Root: root, Depth: 5, Pattern: "*.jsonl"}) {
+	files := p.Newest(monitor.Tree{Root: root, Depth: 5, Pattern: "*.jsonl"})
+	found := make([]monitor.Stored, 0, len(files))
+	for _, file := range files {
 		below := strings.TrimSuffix(file.Path[len(root):], ".jsonl")
 		id, isAgent := strings.CutPrefix(filepath.Base(below), "agent-")
 		if session, _, nested := strings.Cut(below, "/subagents/"); nested && isAgent {

@@ -4,7 +4,9 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
+	"agentik/internal/demo"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
 	"agentik/monitor/history"
@@ -48,6 +50,21 @@ func checkHistory(t *testing.T, past history.History) {
 			}) {
 				t.Errorf("%s: %+v is not among %+v", s.ID, message, results.Hits)
 			}
+		}
+	}
+}
+
+func TestAnOldSubagentIsFoundByItself(t *testing.T) {
+	for _, harness := range demo.Harnesses {
+		w := newWorld(t, harness)
+		parent := w.agent(harness, "shop")
+		parent.Prompt("Delegate")
+		child := parent.Delegate("Survey", "List the callers")
+		child.Finish("There are two.")
+		parent.Kill()
+		found, err := w.later(24*time.Hour).Locate(t.Context(), monitor.Key{Harness: harness, ID: child.ID})
+		if err != nil || found.Parent != parent.ID || found.Project != "shop" || found.Reply != "There are two." || found.State.Live() {
+			t.Errorf("%s: %+v, %v", harness, found, err)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // usageSchema packs calls into batches: a row for each would cost more than reading the journals does.
-var usageSchema = schema{version: 1, tables: catalogTables + `
+var usageSchema = schema{version: 1, pragmas: "&_pragma=page_size(16384)", tables: catalogTables + `
 	CREATE TABLE batches (conversation INTEGER NOT NULL, part INTEGER NOT NULL, calls BLOB NOT NULL);
 	CREATE UNIQUE INDEX batches_in_order ON batches (conversation, part)`}
 
@@ -60,7 +60,7 @@ func decodeCalls(data []byte, visit func(*call)) error {
 	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
 		return errDamaged
 	}
-	in := decoder{rest: data[:end]}
+	in := decoder{data: data[:end]}
 	var c call
 	for key := range in.keys() {
 		c.time += in.signed()

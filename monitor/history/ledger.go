@@ -47,7 +47,7 @@ func repeatedKeys(s *store) (keySet, error) {
 	once, again := newKeySet(bytes/8), newKeySet(bytes/8)
 	var data sql.RawBytes
 	return again, s.each("SELECT calls FROM batches", nil, []any{&data}, func() error {
-		in := decoder{rest: data}
+		in := decoder{data: data}
 		for key := range in.keys() {
 			if once.has(key) {
 				again.add(key)

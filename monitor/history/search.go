@@ -112,7 +112,7 @@ func (f *finder) find(s *store, c *catalog) error {
 }
 
 func (f *finder) addBatch(holder *conversation, folded, originals []byte) error {
-	in := decoder{rest: originals}
+	in := decoder{data: originals}
 	for line := range bytes.Lines(folded) {
 		p := nextPassage(&in, func(at int64) bool { return at >= f.oldest && bytes.Contains(line, f.needle) })
 		if in.failed {

@@ -22,7 +22,8 @@ func TestSearchIsLiteralInAnyScriptAndCase(t *testing.T) {
 	h.add(transcript("a"), reply("shop", "1", noon, 1, "İİİ Ⱥ ΟΔΟΣ Привет 配置文件 100% a_b \"x\" OR y* C:\\tmp two\n  lines"))
 	h.add(transcript("a"), reply("shop", "2", noon, 1, "next message"))
 	for text, want := range map[string]string{
-		"οδος": "ΟΔΟΣ", "ПРИВЕТ": "Привет", "置": "置", "ⱥ": "Ⱥ", "100%": "100%", `"x" or y*`: `"x" OR y*`, `c:\T`: `C:\t`, "two lines": "two lines",
+		"οδος": "ΟΔΟΣ", "ПРИВЕТ": "Привет", "置": "置", "ⱥ": "Ⱥ", "100%": "100%",
+		`"x" or y*`: `"x" OR y*`, `c:\T`: `C:\t`, "two lines": "two lines",
 		"1%0": "", "a_c": "", "'; DROP TABLE batches; --": "", "lines next": "", "lines\nnext": "", "assistant": "",
 	} {
 		var got string

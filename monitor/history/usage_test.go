@@ -189,7 +189,8 @@ func TestTheOverviewCountsAgentsAtWorkTogetherOnce(t *testing.T) {
 	overview, err := h.Overview(t.Context(), time.Date(2026, 10, 5, 20, 0, 0, 0, time.UTC), utc, nil)
 	h.must(err)
 	today, week, month := overview.Periods[0], overview.Periods[1], overview.Periods[2]
-	if today.Active != 6*time.Minute || len(today.Bars) != 24 || today.Bars[12].Harnesses[0].Requests != 3 || today.Projects[1].Key != "/src/other/shop" {
+	if today.Active != 6*time.Minute || len(today.Bars) != 24 || today.Bars[12].Harnesses[0].Requests != 3 ||
+		today.Projects[1].Key != "/src/other/shop" {
 		t.Errorf("today: %+v", today)
 	}
 	if week.Requests != 4 || len(week.Bars) != 7 || month.Requests != 5 {
@@ -228,7 +229,8 @@ func TestAStoreOfALaterReleaseIsLeftAlone(t *testing.T) {
 	h.must(err)
 	h.must(db.Close())
 	before := h.read(h.UsageStore)
-	if _, err := h.Usage(t.Context(), bySession); err == nil || !strings.Contains(err.Error(), "later release") || !bytes.Equal(before, h.read(h.UsageStore)) {
+	_, err = h.Usage(t.Context(), bySession)
+	if err == nil || !strings.Contains(err.Error(), "later release") || !bytes.Equal(before, h.read(h.UsageStore)) {
 		t.Fatalf("got %v", err)
 	}
 }

@@ -22,7 +22,9 @@ func Usage(out io.Writer, by history.Grouping, rows []history.Row) error {
 	for _, r := range rows {
 		total.Add(r.Total)
 	}
-	lines := [][]string{{strings.ToUpper(string(by)), "HARNESS", "PROJECT", "REQUESTS", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "TOTAL", "COST"}}
+	lines := [][]string{{
+		strings.ToUpper(string(by)), "HARNESS", "PROJECT", "REQUESTS", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "TOTAL", "COST",
+	}}
 	for _, r := range append(rows, total) {
 		line := []string{plain.Line(r.Key, maxCell), string(r.Harness), plain.Line(r.Project, maxProject), humanize.Comma(r.Requests)}
 		for _, count := range []int64{r.Tokens.Input, r.Tokens.Output, r.Tokens.CacheRead, r.Tokens.CacheWrite, r.Tokens.Total()} {

@@ -45,7 +45,9 @@ func identities(document gjson.Result) []string {
 }
 
 func describesLimit(key string) bool {
-	return slices.Contains([]string{"provider", "plan", "planType", "type", "tier", "amount", "window", "capacity"}, key)
+	return slices.Contains([]string{
+		"provider", "plan", "planType", "planName", "type", "tier", "limitName", "modelName", "amount", "window", "capacity",
+	}, key)
 }
 
 func namesIdentity(key string) bool {

@@ -103,7 +103,8 @@ func TestAnIdleClaudeSessionDoesNotBringOldFiguresBack(t *testing.T) {
 func TestCodexLimitsComeFromTheLatestRequest(t *testing.T) {
 	r, home := newReader(t)
 	counter := func(hour int, limits string) string {
-		return fmt.Sprintf(`{"timestamp":"2026-10-05T%02d:00:00Z","type":"event_msg","payload":{"type":"token_count","rate_limits":%s}}`+"\n", hour, limits)
+		return fmt.Sprintf(`{"timestamp":"2026-10-05T%02d:00:00Z","type":"event_msg","payload":{"type":"token_count","rate_limits":%s}}`+"\n",
+			hour, limits)
 	}
 	write(t, home+"/.codex/sessions/rollout-a.jsonl",
 		counter(9, `{"plan_type":"plus","primary":{"used_percent":30,"window_minutes":300},"secondary":{"used_percent":5,"window_minutes":10080}}`)+

@@ -123,7 +123,10 @@ func TestQuotasShowWhatRemainsAndHowOldThatIs(t *testing.T) {
 	report := quota.Report{Quotas: []quota.Quota{
 		{Provider: "Codex", Plan: "plus", Limit: "5 hours", Remaining: new(0.02), Resets: now.Add(-time.Hour), Observed: now.Add(-3 * time.Hour)},
 		{Provider: "Codex", Plan: "plus", Limit: "7 days", Remaining: new(0.65), Resets: now.Add(93 * time.Hour), Observed: now.Add(-3 * time.Hour)},
-		{Source: monitor.OMP, Provider: "copilot", Limit: "Premium", Remaining: new(0.07), Amount: "21 requests", Notes: []string{"Overage is off"}, Observed: now},
+		{
+			Source: monitor.OMP, Provider: "copilot", Limit: "Premium", Remaining: new(0.07), Amount: "21 requests",
+			Notes: []string{"Overage is off"}, Observed: now,
+		},
 	}}
 	f := show(t, state.TabQuotas, statetest.Busy())
 	answer(f, "quotas --json", report, nil)

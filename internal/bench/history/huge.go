@@ -26,7 +26,8 @@ func (r rig) hugeJournal() {
 	call := func(kibibytes int) {
 		truth.Requests++
 		truth.Tokens = truth.Tokens.Plus(monitor.Tokens{Input: 3, Output: truth.Requests % 900})
-		fmt.Fprintf(out, `{"type":"assistant","cwd":"/src/huge","timestamp":%q,"message":{"id":"msg_%024d","model":"m","content":[{"type":"text","text":"`,
+		fmt.Fprintf(out, `{"type":"assistant","cwd":"/src/huge","timestamp":%q,`+
+			`"message":{"id":"msg_%024d","model":"m","content":[{"type":"text","text":"`,
 			historygen.Began.Add(time.Duration(truth.Requests)*time.Second).Format(time.RFC3339), truth.Requests)
 		for range kibibytes {
 			fmt.Fprint(out, kibibyte)
