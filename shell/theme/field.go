@@ -43,7 +43,7 @@ func (t *Theme) Editor(editor *widget.Editor, hint string) layout.Widget {
 		shaper, font := t.Fonts.Shaper(Body.Face, editor.Text())
 		editor.LineHeight, editor.LineHeightScale = unit.Sp(Body.LineHeight), 1
 		lowered := op.Offset(image.Pt(0, gtx.Dp(1))).Push(gtx.Ops)
-		dimensions := editor.Layout(gtx, shaper, font, unit.Sp(Body.Size), brush(gtx, t.Text), brush(gtx, t.Selection()))
+		dimensions := editor.Layout(gtx, shaper, font, gtx.Metric.PxToSp(gtx.Dp(Body.Size)), brush(gtx, t.Text), brush(gtx, t.Selection()))
 		lowered.Pop()
 		defer clip.Rect{Max: dimensions.Size}.Push(gtx.Ops).Pop()
 		semantic.DescriptionOp(hint).Add(gtx.Ops)

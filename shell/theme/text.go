@@ -24,7 +24,7 @@ type TextStyle struct {
 // The type scale.
 var (
 	Title    = TextStyle{typeset.Medium, 17, 24, 1}
-	RowTitle = TextStyle{typeset.Medium, 14.5, 20, 1}
+	RowTitle = TextStyle{typeset.Medium, 14, 20, 1}
 	Prose    = TextStyle{typeset.Regular, 14, 20, 1}
 	Body     = TextStyle{typeset.Regular, 13, 18, 1}
 	Strong   = TextStyle{typeset.Medium, 13, 18, 1}
@@ -42,7 +42,7 @@ func (s TextStyle) Wrapped(lines int) TextStyle {
 
 // Span is text in the style, for a paragraph.
 func (s TextStyle) Span(gtx layout.Context, ink color.NRGBA, text string) typeset.Span {
-	return typeset.Span{Text: text, Face: s.Face, Size: float32(s.Size) * gtx.Metric.PxPerDp, Color: ink}
+	return typeset.Span{Text: text, Face: s.Face, Size: float32(gtx.Dp(s.Size)), Color: ink}
 }
 
 // laidOut lays out any text, however long or hostile, within the available width.

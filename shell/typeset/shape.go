@@ -17,7 +17,7 @@ const tabWidth = 4 // spaces
 type Span struct {
 	Text       string
 	Face       Face
-	Size       float32 // pixels
+	Size       float32 // pixels; rounded, because the shaper spaces letters for a whole size
 	Color      color.NRGBA
 	Background color.NRGBA
 	Band       bool // the background fills the whole line
@@ -54,7 +54,7 @@ func (f *Fonts) shape(clusters []cluster, span *Span, offset int, rightToLeft bo
 
 func (f *Fonts) shapeLine(clusters []cluster, span *Span, content string, offset int, rightToLeft bool) []cluster {
 	shaper, font := f.Shaper(span.Face, content)
-	parameters := text.Parameters{Font: font, PxPerEm: fixed.Int26_6(span.Size * 64), MaxWidth: 1 << 22, DisableSpaceTrim: true}
+	parameters := text.Parameters{Font: font, PxPerEm: fixed.I(int(span.Size + 0.5)), MaxWidth: 1 << 22, DisableSpaceTrim: true}
 	if rightToLeft {
 		parameters.Locale.Direction = system.RTL
 	}
