@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentik/chat/desk"
 	"agentik/internal/plain"
 	"agentik/monitor"
 )
@@ -25,7 +26,8 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 	unlogged := func() []monitor.Session {
 		return slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s monitor.Session) bool {
 			logged := k.today.note != nil && k.today.note.Entries[Address(s.Key())] != nil
-			return logged || s.Host != "" || s.LastTurn == "" || s.LastActivity.Before(k.today.start) || !k.ready(&s, now)
+			hasTranscript := s.Host == "" && s.Harness != desk.Script
+			return logged || !hasTranscript || s.LastTurn == "" || s.LastActivity.Before(k.today.start) || !k.ready(&s, now)
 		})
 	}
 	if k.settings.Folder == "" || len(unlogged()) == 0 {
