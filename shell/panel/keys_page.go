@@ -29,7 +29,7 @@ func (p *keysPage) layout(gtx layout.Context) layout.Dimensions {
 		{"/", "Filter"},
 		{"s", searchAll},
 		{"Escape", "Back, then close"},
-		{"Ctrl+C", "Copy the selected text"},
+		{"Ctrl+A, Ctrl+C", "Select and copy text"},
 	}
 	for _, command := range commands {
 		lines = append(lines, [2]string{strings.ToLower(string(command.key)), command.name})

@@ -72,6 +72,10 @@ func (r *reader) updateSelection(gtx layout.Context) {
 	if s.anchor != s.head && pressed(gtx, key.Filter{Name: "C", Required: key.ModShortcut}) {
 		r.view.copyText(r.selectedText(), "Copied")
 	}
+	if len(r.rows) > 0 && !r.view.Theme.WasTyping() && pressed(gtx, key.Filter{Name: "A", Required: key.ModShortcut}) {
+		s.anchor, s.head = caret{row: r.rows[0].key}, caret{r.rows[len(r.rows)-1].key, math.MaxInt32}
+		gtx.Execute(op.InvalidateCmd{})
+	}
 	if !s.dragging {
 		return
 	}

@@ -21,6 +21,7 @@ type transcriptPage struct {
 	reader     *reader
 	composer   *composer
 	request    requestView
+	following  bool
 	planOpen   bool
 	last       *monitor.Session // so that the header outlives the session's row
 }
@@ -69,7 +70,9 @@ func (p *transcriptPage) layout(gtx layout.Context) layout.Dimensions {
 	if p.place.Opening.Direction == monitor.From && !p.placed && len(p.transcript.Entries) > 0 {
 		p.placed, p.reader.list.Position = true, layout.Position{BeforeEnd: true} // at the message that was searched for
 	}
-	p.reader.list.ScrollToEnd = !p.transcript.HasNewer()
+	// A burst of more than one page must not shake off a reader who is at the end.
+	p.following = !p.reader.list.Position.BeforeEnd && (p.following || p.transcript.Opened() && !p.transcript.HasNewer())
+	p.reader.list.ScrollToEnd = p.following || !p.transcript.HasNewer()
 	gtx.Constraints.Min = gtx.Constraints.Max
 	dimensions := theme.Between(v.toolbar(session), p.messages, p.footer(session))(gtx)
 	if load, needed := p.transcript.Need(v.model.Stamp(p.place.Session), p.reader.reach()); needed {

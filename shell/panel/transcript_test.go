@@ -65,16 +65,20 @@ func TestSelectionSpansMessages(t *testing.T) {
 	f.ClickAt(word)
 	f.Press("C", key.ModCtrl)
 	f.wantAction(state.Copy{Text: "message"})
+	f.Press("A", key.ModCtrl)
+	f.Press("C", key.ModCtrl)
+	f.wantAction(state.Copy{Text: "message 0\nmessage 1\nmessage 2\nmessage 3\nmessage 4"})
 }
 
 func TestFollowsTheStreamUnlessScrolledUp(t *testing.T) {
 	f := reading(t, numbered(200))
+	f.messages = append(f.messages, numbered(170)...)
 	f.stream("first news")
 	f.wantShown("first news")
 	f.Scroll(-200)
-	at := f.Bounds("message 185")
+	at := f.Bounds("message 155")
 	f.stream("second news")
-	if f.Has("second news") || f.Bounds("message 185") != at {
+	if f.Has("second news") || f.Bounds("message 155") != at {
 		t.Fatal("the text moved under the reader")
 	}
 	f.Click("Latest")

@@ -90,7 +90,7 @@ func (m *Model) SetInView(keys []monitor.Key, now time.Time) []Notification {
 }
 
 // SetReading names the session whose page is open in the panel. It too raises no attention.
-func (m *Model) SetReading(key monitor.Key) { m.reading = key }
+func (m *Model) SetReading(key monitor.Key) { m.reading = m.rowKey(key) }
 
 // react raises what a known session's change calls for.
 func (m *Model) react(before, after *monitor.Session, now time.Time) []Notification {

@@ -39,6 +39,14 @@ func (m *Model) SetChats(next chat.State) {
 	m.revision++
 }
 
+// rowKey brings a key up to date: a chat's changes once the agent has named its session.
+func (m *Model) rowKey(key monitor.Key) monitor.Key {
+	if held, isChat := m.chats.ChatOf(key); isChat {
+		return held.Row.Key()
+	}
+	return key
+}
+
 // SetRequests records the pending requests, oldest first.
 func (m *Model) SetRequests(pending []inbox.Request) {
 	m.requests = map[monitor.Key][]inbox.Request{}

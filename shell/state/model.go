@@ -176,10 +176,7 @@ func (m *Model) rootOf(session *monitor.Session) *monitor.Session {
 
 // Follow returns the session, or if it has left the snapshot what can still be said of the last one seen.
 func (m *Model) Follow(key monitor.Key, last *monitor.Session) *monitor.Session {
-	if held, isChat := m.chats.ChatOf(key); isChat {
-		key = held.Row.Key() // it changes once the agent has named the session
-	}
-	if current := m.sessions[key]; current != nil || last == nil {
+	if current := m.sessions[m.rowKey(key)]; current != nil || last == nil {
 		return current
 	}
 	if !last.State.Live() {

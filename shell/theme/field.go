@@ -57,6 +57,9 @@ func (t *Theme) FocusEditor(editor *widget.Editor) { t.focusEditor = editor }
 // Typing reports whether an editor drawn in this frame has the keyboard.
 func (t *Theme) Typing() bool { return t.typing }
 
+// WasTyping is Typing for the frame before, for what is laid out ahead of the editors.
+func (t *Theme) WasTyping() bool { return t.wasTyping }
+
 // Selection is the background of selected text.
 func (t *Theme) Selection() color.NRGBA { return Faded(t.Accent, 0.32) }
 

@@ -27,14 +27,14 @@ type Theme struct {
 	Fonts typeset.Fonts
 	Fade  Fade
 
-	labels   cache[labelKey, *typeset.Paragraph]
-	icons    cache[iconKey, *widget.Icon]
-	controls map[ID]*control
-	orbs     map[orbKey]*orb
-	frame    uint64
-	later    []func()
-	tip      tip
-	typing   bool
+	labels            cache[labelKey, *typeset.Paragraph]
+	icons             cache[iconKey, *widget.Icon]
+	controls          map[ID]*control
+	orbs              map[orbKey]*orb
+	frame             uint64
+	later             []func()
+	tip               tip
+	typing, wasTyping bool
 	// Each takes the focus when it is next drawn.
 	focus       ID
 	focusEditor *widget.Editor
@@ -67,7 +67,7 @@ func (t *Theme) Motion(designed time.Duration) time.Duration {
 // a frame never shows half of a change.
 func (t *Theme) Frame(gtx layout.Context, view func()) {
 	t.frame++
-	t.tip.text, t.typing = "", false
+	t.tip.text, t.wasTyping, t.typing = "", t.typing, false
 	view()
 	for id, control := range t.controls {
 		if control.frame != t.frame {
