@@ -101,6 +101,8 @@ type PlanItem struct {
 type Message struct {
 	Text        string       `json:"text,omitempty"`
 	Attachments []Attachment `json:"attachments,omitempty"`
+	// Steers lets an agent that can take the message from the queue before its turn ends.
+	Steers bool `json:"-"`
 }
 
 // Empty reports whether there is nothing to send.

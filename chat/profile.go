@@ -108,6 +108,13 @@ var profiles = []profile{
 		homeVariable:    "DSH_HOME",
 		install:         "npm install -g @deepseek-ai/dsh",
 	},
+	{
+		harness: monitor.Agentik,
+		adapter: "The built-in agent",
+		command: []string{"agentik-agent", "acp"},
+		install: "put agentik-agent beside agentik, or on PATH",
+		forks:   true,
+	},
 }
 
 func profileOf(name monitor.Harness) profile {

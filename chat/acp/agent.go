@@ -30,6 +30,8 @@ type Client interface {
 	Ask(ctx context.Context, request inbox.Request, outlivesTurn bool) (inbox.Answer, error)
 	// Notice tells the user of something that the agent did wrong, and that was passed over.
 	Notice(text string)
+	// Steering hands over the first queued steering message, or all of them.
+	Steering(ctx context.Context, all bool) [][]Content
 }
 
 // Agent is a running agent. Its methods are safe for concurrent use.

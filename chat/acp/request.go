@@ -15,13 +15,15 @@ import (
 
 const maxTitle = 300
 
-// serve answers the agent's requests. Files and terminals are not offered, so it knows only two.
+// serve answers the agent's requests. Files and terminals are not offered, so it knows only three.
 func (a *Agent) serve(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
 	switch method {
 	case "session/request_permission":
 		return object{"outcome": a.permit(ctx, gjson.ParseBytes(params))}, nil
 	case "elicitation/create":
 		return a.elicit(ctx, gjson.ParseBytes(params)), nil
+	case "_agentik/steering":
+		return object{"prompts": a.client.Steering(ctx, gjson.GetBytes(params, "all").Bool())}, nil
 	default:
 		return nil, sdk.NewMethodNotFound(method)
 	}

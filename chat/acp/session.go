@@ -15,7 +15,7 @@ const protocolVersion = 1
 type Capabilities struct {
 	Load, Resume, Fork bool
 	Images, Embedding  bool
-	Steering           bool
+	Steering           bool // it asks for steering messages before each call of its model
 }
 
 type object = map[string]any
@@ -29,6 +29,7 @@ func (a *Agent) Initialize(ctx context.Context) (Capabilities, error) {
 			"fs":          object{"readTextFile": false, "writeTextFile": false},
 			"terminal":    false,
 			"elicitation": object{"form": object{}},
+			"_meta":       object{"agentik": object{"steering": true}},
 		},
 	})
 	if err != nil {
@@ -44,7 +45,7 @@ func (a *Agent) Initialize(ctx context.Context) (Capabilities, error) {
 		Fork:      can.Get("sessionCapabilities.fork").IsObject(),
 		Images:    can.Get("promptCapabilities.image").Bool(),
 		Embedding: can.Get("promptCapabilities.embeddedContext").Bool(),
-		Steering:  result.Get("_meta.steering.supported").Bool(),
+		Steering:  can.Get("_meta.agentik.steering").Bool(),
 	}, nil
 }
 

@@ -10,12 +10,17 @@ import (
 )
 
 // LookPath finds a program in this environment's PATH. A name with a slash is checked as it is.
+// Agentik's own "agentik-" programs are first sought beside the running one.
 // When there is none, the error wraps exec.ErrNotFound.
 func (e Env) LookPath(program string) (string, error) {
 	if strings.Contains(program, "/") {
 		return exec.LookPath(program)
 	}
-	for _, folder := range filepath.SplitList(e.Value("PATH")) {
+	folders := filepath.SplitList(e.Value("PATH"))
+	if self, err := os.Executable(); err == nil && strings.HasPrefix(program, "agentik-") {
+		folders = slices.Insert(folders, 0, filepath.Dir(self))
+	}
+	for _, folder := range folders {
 		if !filepath.IsAbs(folder) {
 			continue
 		}

@@ -76,6 +76,7 @@ func (s *Settings) normalise() *Mistake {
 	values := map[string]interface{ normalise() error }{
 		"primary_label": &s.PrimaryLabel, "sort": &s.Sort, "excluded_projects": &s.ExcludedProjects,
 		"theme.mode": &s.Theme.Mode, "theme.palette": &s.Theme.Palette,
+		"agent.steering": &s.Agent.Steering, "agent.follow_ups": &s.Agent.FollowUps,
 		"notes.cwd": &s.Notes.Cwd, "notes.folder": &s.Notes.Folder,
 		"desktop.width": &s.Desktop.Width, "desktop.height": &s.Desktop.Height,
 		"usage.day_starts": &s.Usage.DayStarts, "usage.prices": &s.Usage.Prices,

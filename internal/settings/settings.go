@@ -28,6 +28,7 @@ type Settings struct {
 	Harness map[string]Harness `toml:"harness"`
 	Remote  []Remote           `toml:"remote"`
 	Notes   Notes              `toml:"notes"`
+	Agent   Agent              `toml:"agent"`
 }
 
 // Placement says where a surface lies.

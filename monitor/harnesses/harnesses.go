@@ -24,6 +24,7 @@ var Drivers = []monitor.Driver{
 	hermes.Driver,
 	dsh.Driver,
 	workbuddy.Driver,
+	omp.BuiltinDriver,
 }
 
 // Monitor returns a monitor of every harness that options leaves enabled.

@@ -8,8 +8,12 @@ import (
 
 // Archive implements monitor.Archivist.
 func (s *source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
+	return archive(p, layouts(p, s.env)), nil
+}
+
+func archive(p *monitor.Probe, layouts []layout) []monitor.Stored {
 	var found []monitor.Stored
-	for _, l := range layouts(p, s.env) {
+	for _, l := range layouts {
 		for _, file := range p.Newest(l.tree()) {
 			session := monitor.StoredIn(file, Format, monitor.Header{})
 			if isSubagent(p, l, file.Path) || l.shared && !writtenByOMP(session) {
@@ -29,7 +33,7 @@ func (s *source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
 			}
 		}
 	}
-	return found, nil
+	return found
 }
 
 // Archive implements monitor.Archivist.

@@ -23,6 +23,7 @@ const idMark = "ID"
 // handoff is a harness's own way into a stored session. None selects a mode that approves anything.
 type handoff struct {
 	resume, fork    []string // fork is nil where the harness has none
+	program         string   // where it is not the harness's name
 	programVariable string
 	// homeVariable takes the folder that the settings name, with belowHome joined to it.
 	homeVariable, belowHome string
@@ -51,6 +52,7 @@ var handoffs = map[monitor.Harness]handoff{
 		resume: []string{"--session", idMark}, fork: []string{"--session", idMark, "--fork"},
 		programVariable: "OPENCODE_BIN",
 	},
+	monitor.Agentik: {resume: []string{"--resume", idMark}, fork: []string{"--fork", idMark}, program: "agentik-agent"},
 }
 
 // CanOpen reports whether a session can be resumed in a terminal or, while it lives, forked.
@@ -76,7 +78,7 @@ func (o Opener) Open(ctx context.Context, session *monitor.Session) (resumed boo
 	case session.ID == "" || strings.HasPrefix(session.ID, "-") || strings.ContainsFunc(session.ID, unicode.IsControl):
 		return false, fmt.Errorf("%s would not take %q as a session's id", name, session.ID)
 	}
-	program, err := o.Env.LookPath(cmp.Or(o.Env.Value(way.programVariable), string(session.Harness)))
+	program, err := o.Env.LookPath(cmp.Or(o.Env.Value(way.programVariable), way.program, string(session.Harness)))
 	if err != nil {
 		return false, fmt.Errorf("%s is not installed: %w", name, err)
 	}

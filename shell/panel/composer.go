@@ -29,6 +29,7 @@ type composition struct {
 	send     func(chat.Message)
 	cancel   func() // nil unless a turn runs
 	takeBack func() // nil unless a message is queued
+	steers   bool   // Enter steers the turn that runs, and Alt+Enter queues
 }
 
 func newComposer(v *View) *composer {
@@ -55,12 +56,17 @@ func (c *composer) update(gtx layout.Context, use composition) chat.Message {
 			c.view.Theme.Later(func() { c.view.current().screen.move(steps[name]) })
 		}
 	}
+	queued := false
+	for _, name := range []key.Name{key.NameReturn, key.NameEnter} {
+		queued = pressed(gtx, key.Filter{Focus: &c.editor, Name: name, Required: key.ModAlt}) || queued
+	}
 	entered := submitted(gtx, &c.editor)
 	if text := c.editor.Text(); text != c.synced {
 		c.synced, draft.Text = text, text
 		drafts.SetDraft(use.draft, draft)
 	}
-	if entered {
+	if entered || queued {
+		use.steers = use.steers && !queued
 		c.view.Theme.Later(func() { c.send(use) })
 	}
 	return draft
@@ -69,6 +75,7 @@ func (c *composer) update(gtx layout.Context, use composition) chat.Message {
 func (c *composer) send(use composition) {
 	if draft := c.view.model.Drafts.Draft(use.draft); !draft.Empty() {
 		c.view.model.Drafts.SetDraft(use.draft, chat.Message{})
+		draft.Steers = use.steers
 		use.send(draft)
 	}
 }

@@ -104,6 +104,9 @@ func (p *transcriptPage) chatControls(held chat.Chat) layout.Widget {
 	if held.Status.Busy() {
 		use.hint, use.cancel = "Enter queues a message", func() { v.act(state.CancelTurn{Chat: held.ID}) }
 	}
+	if held.Status.Busy() && held.CanSteer {
+		use.hint, use.steers = "Enter steers, Alt+Enter queues", true
+	}
 	if len(held.Queue) > 0 {
 		use.hint, use.takeBack = "Up takes the last one back", func() { v.act(state.TakeBack{Chat: held.ID}) }
 	}
@@ -166,8 +169,12 @@ func (p *transcriptPage) queue(messages []chat.Message) layout.Widget {
 		if count := len(messages[i].Attachments); count > 0 {
 			files = state.Plural(count, "file")
 		}
+		label := fmt.Sprintf("Queued %d", i+1)
+		if messages[i].Steers {
+			label = "Steering"
+		}
 		lines = append(lines, theme.Row(6,
-			th.Chip(th.Muted, fmt.Sprintf("Queued %d", i+1)), th.Label(theme.Caption, th.Text, joined(files, messages[i].Text))))
+			th.Chip(th.Muted, label), th.Label(theme.Caption, th.Text, joined(files, messages[i].Text))))
 	}
 	return theme.If(len(lines) > 0, theme.Padded(theme.Pad(0, 12), theme.Column(2, lines...)))
 }
