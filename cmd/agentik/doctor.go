@@ -125,6 +125,9 @@ func reportSessions(out io.Writer, snapshot monitor.Snapshot) error {
 // findProgram also looks where per-user installers put programs, since an autostarted PATH lacks those folders.
 func findProgram(name string) string {
 	candidates := []string{name}
+	if self, err := os.Executable(); err == nil {
+		candidates = append(candidates, filepath.Join(filepath.Dir(self), name))
+	}
 	for _, folder := range []string{".local/bin", ".bun/bin", ".npm-global/bin", ".opencode/bin", ".local/share/mise/shims"} {
 		candidates = append(candidates, filepath.Join(xdg.Home, folder, name))
 	}

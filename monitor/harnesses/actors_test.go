@@ -44,6 +44,7 @@ type world struct {
 
 var fakeActors = map[monitor.Harness]func(w *world, cwd string) actor{
 	monitor.Pi:        piActor,
+	monitor.Agentik:   builtinActor,
 	monitor.Gemini:    geminiActor,
 	monitor.OpenCode:  openCodeActor,
 	monitor.Hermes:    hermesActor,
@@ -136,6 +137,20 @@ func piActor(w *world, cwd string) actor {
 
 func piJournal(w *world, p monitortest.Process, id string) actor {
 	path := w.path(".pi/agent/sessions", "-"+strings.ReplaceAll(p.Cwd, "/", "-")+"--", "2027-01-01T00-00-00-000Z_"+id+".jsonl")
+	return piJournalAt(w, p, id, path)
+}
+
+func builtinActor(w *world, cwd string) actor {
+	p, id := w.spawn("agentik-agent", cwd)
+	path := w.path(".local/share/agentik/sessions/--project--", "2027-01-01T00-00-00Z_"+id+".jsonl")
+	p.Open = []string{w.path(".local/share/agentik/live", id+".json")}
+	w.table.Kill(p.PID)
+	w.table.Start(p)
+	defer w.write(p.Open[0], fill(`{"version":1,"pid":%j,"journal":%j}`, p.PID, path))
+	return piJournalAt(w, p, id, path)
+}
+
+func piJournalAt(w *world, p monitortest.Process, id, path string) actor {
 	w.appendTo(path, fill(`{"type":"session","id":%j,"timestamp":%j,"cwd":%j}`+"\n", id, time.Now(), p.Cwd))
 	var entries, calls counter
 	message := func(body string) {

@@ -23,7 +23,7 @@ import (
 
 var formats = map[monitor.Harness]monitor.Format{
 	monitor.Claude: claude.Format, monitor.Codex: codex.Format, monitor.OMP: omp.Format, monitor.Pi: omp.Format,
-	monitor.Gemini: gemini.Format, monitor.DSH: dsh.Format, monitor.WorkBuddy: workbuddy.Format,
+	monitor.Gemini: gemini.Format, monitor.DSH: dsh.Format, monitor.WorkBuddy: workbuddy.Format, monitor.Agentik: omp.Format,
 }
 
 // sample returns a journal with two turns, the second still open.
