@@ -73,7 +73,7 @@ func (m Model) explain(err error) *ModelError {
 	_, unreachable := errors.AsType[*net.OpError](err)
 	switch status := failure.Status; {
 	case status == http.StatusUnauthorized:
-		cause = "the provider refused the API key"
+		cause, failure.passing = "the provider refused the API key", false
 	case status == http.StatusTooManyRequests:
 		cause = "the provider's rate limit is reached"
 	case failure.Overflow || overflowWords.MatchString(detail):

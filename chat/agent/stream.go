@@ -48,8 +48,9 @@ func stream(ctx context.Context, model fantasy.LanguageModel, call fantasy.Call,
 // draft is a reply that is still arriving.
 type draft struct {
 	Message
-	open Block
-	text strings.Builder // of open
+	open  Block
+	text  strings.Builder // of open
+	input []byte          // of the latest call, as it came
 }
 
 func (d *draft) add(part fantasy.StreamPart, emit func(Event)) {
@@ -68,7 +69,11 @@ func (d *draft) add(part fantasy.StreamPart, emit func(Event)) {
 			d.open.Signature, d.open.Redacted = cmp.Or(signed.RedactedData, signed.Signature), signed.RedactedData != ""
 			d.seal()
 		}
+	case fantasy.StreamPartTypeToolInputDelta:
+		d.input = append(d.input, part.ToolCallInput...)
 	case fantasy.StreamPartTypeToolCall:
+		// Anthropic's SDK turns arguments that do not parse into "{}".
+		part.ToolCallInput, d.input = cmp.Or(string(d.input), part.ToolCallInput), nil
 		d.seal()
 		d.Content = append(d.Content, callOf(part))
 	}
