@@ -108,6 +108,13 @@ func TestAStatusNeverChangesAMonitoredStateAndEndsWithItsTurn(t *testing.T) {
 	want(t, rows(r, 0, session), "codex running Own task")
 }
 
+func TestAStatusThatOutrunsTheMonitorJoinsItsAncestorLater(t *testing.T) {
+	r := desktest.Start(t)
+	report(t, r, shop, desk.Working, "Early")
+	parent := monitor.Session{ID: "a", Harness: monitor.Claude, State: monitor.Running, PID: os.Getppid(), Ownership: monitor.Proven}
+	want(t, rows(r, 0, parent), "claude running Early")
+}
+
 func TestAMirrorGoesWhenItsPromptHasComeAndGone(t *testing.T) {
 	r, asking := desktest.Start(t), question(shop)
 	asking.Mirror, asking.Sender.Session = true, "claude_a"

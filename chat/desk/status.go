@@ -94,7 +94,7 @@ func (d *Desk) take(from origin, status Status, now time.Time) error {
 	from.title = cmp.Or(from.title, held.origin.title)
 	held.origin, held.phase, held.notify = from, status.Phase, held.notify || status.Notify
 	kept := held.updates[max(0, len(held.updates)-maxUpdates+1):]
-	held.updates = append(slices.Clip(kept), monitor.Message{Role: monitor.RoleAssistant, Text: status.line(), Time: now})
+	held.updates = append(slices.Clip(kept), monitor.Message{Role: monitor.RoleNotice, Text: status.line(), Time: now})
 	d.signal()
 	return nil
 }

@@ -57,7 +57,7 @@ func (d *Desk) tidy(now time.Time) {
 	var next time.Time
 	for key, held := range d.reports {
 		session := d.sessions.byID[key.ID]
-		if late := d.sessions.named(held.origin.Session); key.Harness == Script && late != nil {
+		if late := d.sessions.find(held.origin); key.Harness == Script && late != nil {
 			delete(d.reports, key) // the monitor saw the session after its first status
 			key, session = late.Key(), late
 			d.reports[key] = cmp.Or(d.reports[key], held)

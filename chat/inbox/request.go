@@ -135,7 +135,7 @@ func (r Request) Question() monitor.Question {
 	question := monitor.Question{
 		Kind:   monitor.AsksAnswer,
 		Text:   plain.Line(r.Title, excerpt),
-		Detail: plain.Line(cmp.Or(strings.Join(r.Argv, " "), r.Command), excerpt),
+		Detail: plain.Line(cmp.Or(r.CommandLine(), r.Command), excerpt),
 	}
 	if slices.ContainsFunc(r.Options, func(o Option) bool { return o.Kind != "" }) {
 		question.Kind = monitor.AsksApproval

@@ -139,7 +139,9 @@ func show(out io.Writer, before, after string) {
 	if strings.Count(before, "\n") <= 1 {
 		before, after = spread(before), spread(after)
 	}
-	for line := range strings.Lines(inbox.Diff{Old: before, New: after}.Unified()) {
+	// A line that only gains a comma would drag its neighbours into the change.
+	bare := strings.NewReplacer(",\n", "\n", ",\r\n", "\r\n").Replace
+	for line := range strings.Lines(inbox.Diff{Old: bare(before), New: bare(after)}.Unified()) {
 		if line = strings.TrimRight(line, "\r\n"); len(line) > maxShownLine {
 			line = plain.Line(line, maxShownLine)
 		}

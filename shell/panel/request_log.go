@@ -26,10 +26,7 @@ func (l *sessionList) withLogLink(list layout.Widget) layout.Widget {
 	link := th.TextButton(theme.ID{Name: state.PageRequestLog.Title()}, theme.IconHistory, th.Muted, func() {
 		v.push(state.Place{Page: state.PageRequestLog}, &requestLogPage{view: v})
 	})
-	return func(gtx layout.Context) layout.Dimensions {
-		gtx.Constraints.Min = gtx.Constraints.Max
-		return theme.Between(theme.Nothing, list, theme.Padded(layout.Inset{Top: 4, Left: theme.Gutter + 3}, theme.Row(0, link)))(gtx)
-	}
+	return theme.Above(4, list, theme.Padded(layout.Inset{Left: theme.Gutter + 3}, theme.Row(0, link)))
 }
 
 func (p *requestLogPage) move(by step) { p.list.scroll(by) }
