@@ -3,8 +3,6 @@
 package setup
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,12 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"agentik/chat/inbox"
-	"agentik/internal/plain"
 	"agentik/monitor"
 )
-
-const maxShownLine = 300
 
 // Options says what to change.
 type Options struct {
@@ -132,30 +126,4 @@ func (o Options) carryOut(change edit, receipts *receipts, agent string, out io.
 		_ = receipts.save(change.path, nil) // a stale receipt only says how empty lists were spaced
 	}
 	return nil
-}
-
-// show prints the lines that change, and none around them: those may hold keys.
-func show(out io.Writer, before, after string) {
-	if strings.Count(before, "\n") <= 1 {
-		before, after = spread(before), spread(after)
-	}
-	// A line that only gains a comma would drag its neighbours into the change.
-	bare := strings.NewReplacer(",\n", "\n", ",\r\n", "\r\n").Replace
-	for line := range strings.Lines(inbox.Diff{Old: bare(before), New: bare(after)}.Unified()) {
-		if line = strings.TrimRight(line, "\r\n"); len(line) > maxShownLine {
-			line = plain.Line(line, maxShownLine)
-		}
-		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
-			fmt.Fprintln(out, "  "+plain.Text(line))
-		}
-	}
-}
-
-// spread gives each member of minified JSON a line, so that only those that change are shown.
-func spread(text string) string {
-	var lines bytes.Buffer
-	if json.Indent(&lines, []byte(text), "", "  ") != nil {
-		return text
-	}
-	return lines.String()
 }
