@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"agentik/internal/paths"
 	"agentik/internal/settings"
@@ -30,7 +31,7 @@ func openHistory() (history.History, settings.Usage, error) {
 
 // progressLine shows on a terminal how far a long reading has come. Call erase before printing anything else.
 func progressLine(messages io.Writer) (show func(done, total int64), erase func()) {
-	if terminalWidth(messages) == 0 {
+	if !isTerminal(messages) {
 		return nil, func() {}
 	}
 	const quietFor, every, eraseLine = 400 * time.Millisecond, 100 * time.Millisecond, "\r\x1b[K"
@@ -42,6 +43,11 @@ func progressLine(messages io.Writer) (show func(done, total int64), erase func(
 		}
 	}
 	return show, func() { fmt.Fprint(messages, eraseLine) }
+}
+
+func isTerminal(out io.Writer) bool {
+	file, isFile := out.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 func printWarnings(command *cobra.Command, warnings []monitor.Warning) {

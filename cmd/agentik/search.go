@@ -43,7 +43,7 @@ func searchCommand() *cobra.Command {
 			case results.More:
 				defer fmt.Fprintf(messages, "These are the newest %d. --limit shows more.\n", limit)
 			}
-			return listing.Hits(out, results.Hits, terminalWidth(out) > 0)
+			return listing.Hits(out, results.Hits, isTerminal(out))
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
