@@ -157,7 +157,7 @@ func splitCommand(cmd *cobra.Command, args []string) (own, argv []string) {
 func runApproved(ctx context.Context, argv []string) error {
 	signals := make(chan os.Signal, 1)
 	// Ctrl+C reaches the command from the terminal. A signal meant for us alone is passed on.
-	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, syscall.SIGTERM)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -49,9 +49,13 @@ func (m *Model) rowKey(key monitor.Key) monitor.Key {
 
 // SetRequests records the pending requests, oldest first.
 func (m *Model) SetRequests(pending []inbox.Request) {
-	m.requests = map[monitor.Key][]inbox.Request{}
-	for _, request := range pending {
-		m.requests[request.Session] = append(m.requests[request.Session], request)
+	m.requests = make(map[monitor.Key][]inbox.Request, len(pending))
+	for i := range pending {
+		if earlier := m.requests[pending[i].Session]; earlier != nil {
+			m.requests[pending[i].Session] = append(earlier, pending[i])
+		} else {
+			m.requests[pending[i].Session] = pending[i : i+1 : i+1] // most rows have one, which needs no copy
+		}
 	}
 	m.revision++
 }

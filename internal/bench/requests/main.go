@@ -13,6 +13,7 @@ import (
 	"agentik/internal/bench"
 	"agentik/internal/e2e"
 	"agentik/internal/swaytest"
+	"agentik/shell/state"
 )
 
 const (
@@ -56,7 +57,7 @@ func commands(t swaytest.T, bin string) {
 
 	pid := app.Process.Pid
 	rest := func(when string) {
-		time.Sleep(quietWindow)
+		time.Sleep(state.ExpandFor + 2*time.Second)
 		cpu := bench.CPU(pid)
 		time.Sleep(quietWindow)
 		bench.Figure("CPU "+when, bench.Milliseconds(bench.CPU(pid)-cpu)/quietWindow.Seconds(), "ms/s")
