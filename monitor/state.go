@@ -17,6 +17,9 @@ const (
 	Agentik   Harness = "agentik"
 )
 
+// Script is the harness of a row that only statuses and requests stand behind.
+const Script Harness = "script"
+
 var harnessNames = map[Harness]struct{ short, full string }{
 	OMP:       {"OMP", "Oh My Pi"},
 	Pi:        {"Pi", "Pi"},

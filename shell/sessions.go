@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"agentik/chat/desk"
 	"agentik/chat/notes"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
@@ -65,7 +64,7 @@ func (a *app) loadPage(load state.LoadPage) {
 		if isChat {
 			return a.chats.engine.Transcript(ctx, held.ID, load.Request)
 		}
-		if session.Harness == desk.Script {
+		if session.Harness == monitor.Script {
 			return a.chats.desk.Transcript(session), nil
 		}
 		return journals.Transcript(ctx, session, load.Request)

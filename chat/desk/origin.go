@@ -13,9 +13,6 @@ import (
 	"agentik/monitor"
 )
 
-// Script is the harness of a row that no monitored session stands behind.
-const Script monitor.Harness = "script"
-
 const (
 	maxAncestors = 64
 	maxName      = 200 // characters of a row's id or title
@@ -46,7 +43,7 @@ func trace(processes proc.Table, pid int, sender Sender) (origin, error) {
 	}
 	thread := fnv.New64a()
 	thread.Write([]byte(sender.Client + "\x00" + cmp.Or(sender.Thread, sender.Cwd)))
-	from.row = monitor.Key{Harness: Script, ID: cmp.Or(plain.Line(sender.Session, maxName), fmt.Sprintf("%016x", thread.Sum64()))}
+	from.row = monitor.Key{Harness: monitor.Script, ID: cmp.Or(plain.Line(sender.Session, maxName), fmt.Sprintf("%016x", thread.Sum64()))}
 	return from, nil
 }
 
@@ -57,7 +54,7 @@ func (o origin) within(excluded monitor.Exclusions) bool {
 // session is the row of a sender that belongs to no monitored session.
 func (o origin) session(started time.Time) monitor.Session {
 	session := monitor.Session{
-		ID: o.row.ID, Harness: Script, Cwd: plain.Text(o.Cwd), Project: o.project, Title: o.title,
+		ID: o.row.ID, Harness: monitor.Script, Cwd: plain.Text(o.Cwd), Project: o.project, Title: o.title,
 		Started: started, LastActivity: started,
 		Ownership: monitor.Hosted, Evidence: "reported over the control socket",
 	}

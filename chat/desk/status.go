@@ -85,7 +85,7 @@ func (d *Desk) take(from origin, status Status, now time.Time) error {
 	}
 	held := d.reports[key]
 	if held == nil {
-		if key.Harness == Script && !d.makeRoom() {
+		if key.Harness == monitor.Script && !d.makeRoom() {
 			return fmt.Errorf("the limit of %d rows made by statuses is reached", MaxRows)
 		}
 		held = &report{started: now}
@@ -104,7 +104,7 @@ func (d *Desk) makeRoom() bool {
 	var oldest *report
 	rows := 0
 	for key, held := range d.reports {
-		if key.Harness != Script {
+		if key.Harness != monitor.Script {
 			continue
 		}
 		rows++

@@ -57,12 +57,12 @@ func (d *Desk) tidy(now time.Time) {
 	var next time.Time
 	for key, held := range d.reports {
 		session := d.sessions.byID[key.ID]
-		if late := d.sessions.find(held.origin); key.Harness == Script && late != nil {
+		if late := d.sessions.find(held.origin); key.Harness == monitor.Script && late != nil {
 			delete(d.reports, key) // the monitor saw the session after its first status
 			key, session = late.Key(), late
 			d.reports[key] = cmp.Or(d.reports[key], held)
 		}
-		outdated := key.Harness != Script && (session == nil || session.TurnStarted.After(d.reports[key].latest().Time))
+		outdated := key.Harness != monitor.Script && (session == nil || session.TurnStarted.After(d.reports[key].latest().Time))
 		if outdated || !now.Before(d.reports[key].expires()) {
 			delete(d.reports, key)
 		} else if next.IsZero() || held.expires().Before(next) {
@@ -124,7 +124,7 @@ func (d *Desk) showRequests(shown *rows, pending []inbox.Request) []inbox.Reques
 
 func block(row *monitor.Session, question monitor.Question) {
 	row.State, row.Work, row.Question = monitor.Blocked, monitor.AwaitingInput, question
-	if row.Harness == Script && row.LastTurn != "" {
+	if row.Harness == monitor.Script && row.LastTurn != "" {
 		row.LastTurn, row.Ended = monitor.TurnOpen, time.Time{}
 	}
 }

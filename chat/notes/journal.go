@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"agentik/chat/desk"
 	"agentik/internal/plain"
 	"agentik/monitor"
 )
@@ -26,7 +25,7 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 	unlogged := func() []monitor.Session {
 		return slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s monitor.Session) bool {
 			logged := k.today.note != nil && k.today.note.Entries[Address(s.Key())] != nil
-			hasTranscript := s.Host == "" && s.Harness != desk.Script
+			hasTranscript := s.Host == "" && s.Harness != monitor.Script
 			return logged || !hasTranscript || s.LastTurn == "" || s.LastActivity.Before(k.today.start) || !k.ready(&s, now)
 		})
 	}

@@ -7,7 +7,6 @@ import (
 	"gioui.org/layout"
 
 	"agentik/chat"
-	"agentik/chat/desk"
 	"agentik/internal/plain"
 	"agentik/monitor"
 	"agentik/shell/state"
@@ -66,7 +65,7 @@ func (p *transcriptPage) asked(session *monitor.Session) layout.Widget {
 // readOnly says why nothing can be written here, and offers the safe ways on.
 func (p *transcriptPage) readOnly(session *monitor.Session, access chat.Access) layout.Widget {
 	v, th := p.view, p.view.Theme
-	if !v.model.Settings().Chat || session.Harness == desk.Script {
+	if !v.model.Settings().Chat || session.Harness == monitor.Script {
 		return theme.Nothing
 	}
 	start := func(how chat.Start) func() {

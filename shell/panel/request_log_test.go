@@ -40,7 +40,7 @@ func TestTheRequestHistoryIsReadOnDemandAndFollowsTheLog(t *testing.T) {
 }
 
 func TestASanctionShowsItsFlagsAndWhatReallyRuns(t *testing.T) {
-	row := monitor.Session{ID: "deploy", Harness: desk.Script, Project: "shop", State: monitor.Blocked}
+	row := monitor.Session{ID: "deploy", Harness: monitor.Script, Project: "shop", State: monitor.Blocked}
 	f := show(t, state.TabAttention, monitor.Snapshot{Sessions: []monitor.Session{row}})
 	f.model.SetRequests([]inbox.Request{{
 		ID: "r1", Session: row.Key(), From: inbox.Origin{Name: "deploy", Cwd: "/srv/shop", PID: 42},

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"agentik/chat/desk"
 	"agentik/chat/notes"
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -118,7 +117,7 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
 		for _, session := range group {
 			known := before[session.Key()]
-			if known == nil && (len(m.RequestsOf(session.Key())) > 0 || session.Harness == desk.Script && session.Host == "") {
+			if known == nil && (len(m.RequestsOf(session.Key())) > 0 || session.Harness == monitor.Script && session.Host == "") {
 				known = &monitor.Session{State: monitor.Running} // a request or a status can bring its own row
 			}
 			if known != nil {
