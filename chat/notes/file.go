@@ -129,7 +129,10 @@ func writable(path string) error {
 }
 
 func writeBeside(path, text string, like fs.FileInfo) (string, error) {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".agentik-*.tmp")
+	// One name for each note, so that the next write clears what a crash left. The store's lock makes it ours.
+	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".agentik-%x.tmp", hash(path)))
+	os.Remove(name)
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return "", err
 	}

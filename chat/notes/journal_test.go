@@ -12,7 +12,7 @@ import (
 )
 
 func TestNothingIsWrittenWithoutAFolder(t *testing.T) {
-	d := newDesk(t, "")
+	d := newFixture(t, "")
 	d.become(0, monitor.Running, monitor.TurnOpen)
 	if stored, _ := os.ReadDir(d.store.dir); len(stored) > 0 {
 		t.Fatal(stored)
@@ -20,7 +20,7 @@ func TestNothingIsWrittenWithoutAFolder(t *testing.T) {
 }
 
 func TestTheDaysSessionsGoIntoObsidiansDailyNote(t *testing.T) {
-	d := newDesk(t, "# {{date:dddd, MMMM Do}}\n")
+	d := newFixture(t, "# {{date:dddd, MMMM Do}}\n")
 	vault := filepath.Dir(d.path)
 	d.must(os.Mkdir(filepath.Join(vault, ".obsidian"), 0o700))
 	d.must(os.WriteFile(filepath.Join(vault, ".obsidian", "daily-notes.json"), []byte(`{"folder":"Log","format":"YYYY/[day] DD-MM","template":"note"}`), 0o600))

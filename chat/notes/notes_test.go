@@ -16,8 +16,8 @@ const link = "🔗 [Oh My Pi：Fix it](agentik://session/omp/s1)"
 
 var nine = time.Date(2027, time.January, 2, 9, 0, 0, 0, time.UTC)
 
-// desk is one note and its keeper, on a fake clock.
-type desk struct {
+// fixture is one note and its keeper, on a fake clock.
+type fixture struct {
 	*Keeper
 	t       *testing.T
 	path    string
@@ -25,38 +25,38 @@ type desk struct {
 	session monitor.Session
 }
 
-func newDesk(t *testing.T, text string) *desk {
-	d := &desk{Keeper: NewKeeper(t.TempDir()), t: t, path: filepath.Join(t.TempDir(), "note.md"), now: nine}
+func newFixture(t *testing.T, text string) *fixture {
+	d := &fixture{Keeper: NewKeeper(t.TempDir()), t: t, path: filepath.Join(t.TempDir(), "note.md"), now: nine}
 	d.session = monitor.Session{ID: "s1", Harness: monitor.OMP, Project: "shop", Title: "Fix it", TurnStarted: nine}
 	d.write(text)
 	return d
 }
 
-func (d *desk) must(err error) {
+func (d *fixture) must(err error) {
 	d.t.Helper()
 	if err != nil {
 		d.t.Fatal(err)
 	}
 }
 
-func (d *desk) write(text string) { d.must(os.WriteFile(d.path, []byte(text), 0o640)) }
+func (d *fixture) write(text string) { d.must(os.WriteFile(d.path, []byte(text), 0o640)) }
 
-func (d *desk) text() string {
+func (d *fixture) text() string {
 	text, err := os.ReadFile(d.path)
 	d.must(err)
 	return string(text)
 }
 
-func (d *desk) replace(old, edited string) { d.write(strings.Replace(d.text(), old, edited, 1)) }
+func (d *fixture) replace(old, edited string) { d.write(strings.Replace(d.text(), old, edited, 1)) }
 
-func (d *desk) want(text string) {
+func (d *fixture) want(text string) {
 	d.t.Helper()
 	if got := d.text(); got != text {
 		d.t.Fatalf("the note is\n%q\nwant\n%q", got, text)
 	}
 }
 
-func (d *desk) delegate(line int) (prompt string, err error) {
+func (d *fixture) delegate(line int) (prompt string, err error) {
 	start, err := d.Prepare(Delegation{Note: d.path, Line: line, Harness: monitor.OMP}, settings.Notes{Prefix: "Do:", Suffix: "Thanks."})
 	if err != nil {
 		return "", err
@@ -64,28 +64,28 @@ func (d *desk) delegate(line int) (prompt string, err error) {
 	return start.Message.Text, start.BeforePrompt(d.session.Key())
 }
 
-func delegated(t *testing.T, text string, line int) *desk {
-	d := newDesk(t, text)
+func delegated(t *testing.T, text string, line int) *fixture {
+	d := newFixture(t, text)
 	_, err := d.delegate(line)
 	d.must(err)
 	return d
 }
 
 // become shows the keeper the session in a new state, some minutes later.
-func (d *desk) become(minutes int, state monitor.State, turn monitor.Turn, others ...monitor.Session) {
+func (d *fixture) become(minutes int, state monitor.State, turn monitor.Turn, others ...monitor.Session) {
 	d.t.Helper()
 	d.now = d.now.Add(time.Duration(minutes) * time.Minute)
 	d.session.State, d.session.LastTurn, d.session.LastActivity = state, turn, d.now
 	d.must(d.Sync(monitor.Snapshot{Sessions: append(others, d.session)}, d.now))
 }
 
-func (d *desk) finish(reply string) {
+func (d *fixture) finish(reply string) {
 	d.t.Helper()
 	d.session.Reply = reply
 	d.become(1, monitor.Waiting, monitor.TurnCompleted)
 }
 
-func (d *desk) restart() { d.Keeper = NewKeeper(d.store.dir) }
+func (d *fixture) restart() { d.Keeper = NewKeeper(d.store.dir) }
 
 func TestBindingChangesTheKeywordAndAddsOneLine(t *testing.T) {
 	for _, test := range []struct {
@@ -105,7 +105,7 @@ func TestBindingChangesTheKeywordAndAddsOneLine(t *testing.T) {
 }
 
 func TestThePromptIsTheTaskAndItsChildren(t *testing.T) {
-	d := newDesk(t, "- TODO Fix it ^a\r\n\t- in cart.go\r\n\r\n\t\t- line 3\r\n- other\r\n")
+	d := newFixture(t, "- TODO Fix it ^a\r\n\t- in cart.go\r\n\r\n\t\t- line 3\r\n- other\r\n")
 	if prompt, err := d.delegate(1); err != nil || prompt != "Do:\n\nFix it\n- in cart.go\n\n\t- line 3\n\nThanks." {
 		t.Fatalf("%q, %v", prompt, err)
 	}
@@ -117,7 +117,7 @@ func TestWhatCannotBeDelegatedIsNamedAndLeftAlone(t *testing.T) {
 		0: "no such line", 17: "no such line", 2: "front matter", 4: "no task", 7: "code block", 9: "no task", 10: "code block",
 		11: "finished", 12: "finished", 13: "already bound", 14: "no task", 15: "no task", 16: "no task",
 	} {
-		d := newDesk(t, text)
+		d := newFixture(t, text)
 		if _, err := d.delegate(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("line %d: %v, want %s", line, err, want)
 		}
@@ -126,7 +126,7 @@ func TestWhatCannotBeDelegatedIsNamedAndLeftAlone(t *testing.T) {
 }
 
 func TestSymlinksAndModesStayAndReadOnlyNotesAreRefused(t *testing.T) {
-	d := newDesk(t, "- Fix it\n- b\n")
+	d := newFixture(t, "- Fix it\n- b\n")
 	target := d.path
 	d.path += ".link"
 	d.must(os.Symlink(target, d.path))
@@ -201,7 +201,7 @@ func TestTheUsersEditsWin(t *testing.T) {
 }
 
 func TestATaskThatChangedWhileTheAgentStartedIsNotBound(t *testing.T) {
-	d := newDesk(t, "- Fix it\n")
+	d := newFixture(t, "- Fix it\n")
 	start, err := d.Prepare(Delegation{Note: d.path, Line: 1, Harness: monitor.OMP}, settings.Notes{})
 	d.must(err)
 	d.write("- Something else\n")
@@ -239,7 +239,7 @@ func TestATurnLostInACrashEndsErrored(t *testing.T) {
 }
 
 func TestTheStoreOfVersionOneOpensAndANewerOneIsLeftAlone(t *testing.T) {
-	d := newDesk(t, "- DOING Fix it\n\t- "+link+"\n")
+	d := newFixture(t, "- DOING Fix it\n\t- "+link+"\n")
 	stored := `{"version":1,"path":"` + d.path + `","needed":"2027-01-02T09:00:00Z","entries":{"agentik://session/omp/s1":` +
 		`{"status":"DOING","tokens":950,"spans":[{"start":"2027-01-02T08:00:00Z","end":"2027-01-02T08:30:00Z"}]}}}`
 	d.must(os.WriteFile(d.store.fileOf(d.path), []byte(stored), 0o600))
