@@ -104,7 +104,7 @@ func checkInert(t interface{ Fatalf(string, ...any) }, reply string) {
 	line := inert(reply)
 	var html bytes.Buffer
 	_ = goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte("x "+line), &html)
-	unescaped := strings.NewReplacer(`\\`, "", `\[`, "", `\#`, "", `\=`, "", `\%`, "", `\$`, "", `\^`, "").Replace(line)
+	unescaped := strings.NewReplacer(`\\`, " ", `\[`, " ", `\#`, " ", `\=`, " ", `\%`, " ", `\$`, " ", `\^`, " ").Replace(line)
 	if strings.ContainsAny(line, "\r\n") || strings.Count(html.String(), "<") != 2 ||
 		strings.ContainsAny(unescaped, "[#$^") || strings.Contains(unescaped, "==") || strings.Contains(unescaped, "%%") {
 		t.Fatalf("%q became %q, which renders as %q", reply, line, html.String())
@@ -124,6 +124,7 @@ func TestAReplyIsOneInertLine(t *testing.T) {
 
 func FuzzNote(f *testing.F) {
 	f.Add("\uFEFF---\na: b\n---\n- [ ] TODO a\r\n\t- "+link+"\n```\n- b", "reply #tag")
+	f.Add("", "##%#%")
 	f.Fuzz(func(t *testing.T, text, reply string) {
 		checkInert(t, reply)
 		n, err := parse(text)
