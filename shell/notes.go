@@ -16,7 +16,7 @@ import (
 
 func (a *app) startNotes(server *control.Server) {
 	a.keeper = notes.NewKeeper(filepath.Join(a.StateDir, "notes"))
-	a.keeper.Configure(a.model.Settings().Notes)
+	a.keeper.Configure(a.model.Settings())
 	notes.Delegate.Handle(server, a.serveDelegate)
 	history := func(ctx context.Context, harness monitor.Harness) []monitor.Session {
 		var journals *monitor.Monitor

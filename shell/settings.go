@@ -52,7 +52,7 @@ func (a *app) applySettings(next settings.Settings) {
 	}
 	a.model.SetSettings(next)
 	a.Hosts.Configure(&next)
-	a.keeper.Configure(next.Notes)
+	a.keeper.Configure(&next)
 	a.configureDesk(next)
 	a.chats.engine.Configure(next, a.MonitorOptions(next))
 	if !reflect.DeepEqual(previous.Harness, next.Harness) {

@@ -44,7 +44,7 @@ func readDaily(folder string) daily {
 }
 
 // ensure returns the path of a day's note, which it creates from the template if it is not there.
-func (d daily) ensure(day time.Time) (string, error) {
+func (d daily) ensure(day, now time.Time) (string, error) {
 	path := filepath.Join(d.folder, formatDate(d.format, day)+".md")
 	if inside, err := filepath.Rel(d.vault, path); err != nil || !filepath.IsLocal(inside) {
 		return "", fmt.Errorf("the daily note %s would lie outside %s", path, d.vault)
@@ -55,7 +55,7 @@ func (d daily) ensure(day time.Time) (string, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return path, err
 	}
-	text, err := d.start(day, strings.TrimSuffix(filepath.Base(path), ".md"))
+	text, err := d.start(day, now, strings.TrimSuffix(filepath.Base(path), ".md"))
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o777)
 	}
@@ -77,7 +77,7 @@ var (
 	})
 )
 
-func (d daily) start(day time.Time, title string) (string, error) {
+func (d daily) start(day, now time.Time, title string) (string, error) {
 	if d.template == "" {
 		return "", nil
 	}
@@ -85,6 +85,7 @@ func (d daily) start(day time.Time, title string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the daily note's template: %w", err)
 	}
+	day = time.Date(day.Year(), day.Month(), day.Day(), now.Hour(), now.Minute(), now.Second(), 0, now.Location())
 	return placeholder().ReplaceAllStringFunc(string(text), func(found string) string {
 		parts := placeholder().FindStringSubmatch(found)
 		usual := map[string]string{"date": d.format, "time": "HH:mm", "title": "[" + title + "]"}[strings.ToLower(parts[1])]

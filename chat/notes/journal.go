@@ -11,6 +11,11 @@ import (
 	"agentik/monitor"
 )
 
+type journalSettings struct {
+	folder    string // empty means no journal
+	dayStarts int    // the hour
+}
+
 // today is the daily note in use.
 type today struct {
 	start time.Time
@@ -19,7 +24,11 @@ type today struct {
 
 // logSessions writes into the day's note each session that has been active today and is not in it yet.
 func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
-	if start := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location()); !start.Equal(k.today.start) {
+	start := time.Date(now.Year(), now.Month(), now.Day(), k.settings.dayStarts, 0, 0, 0, now.Location())
+	if now.Before(start) {
+		start = start.AddDate(0, 0, -1)
+	}
+	if !start.Equal(k.today.start) {
 		k.today = today{start: start}
 	}
 	unlogged := func() []monitor.Session {
@@ -29,10 +38,10 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 			return logged || !hasTranscript || s.LastTurn == "" || s.LastActivity.Before(k.today.start) || !k.ready(&s, now)
 		})
 	}
-	if k.settings.Folder == "" || len(unlogged()) == 0 {
+	if k.settings.folder == "" || len(unlogged()) == 0 {
 		return nil
 	}
-	path, err := readDaily(string(k.settings.Folder)).ensure(now)
+	path, err := readDaily(k.settings.folder).ensure(start, now)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func TestTheDaysSessionsGoIntoObsidiansDailyNote(t *testing.T) {
 	vault := filepath.Dir(d.path)
 	d.must(os.Mkdir(filepath.Join(vault, ".obsidian"), 0o700))
 	d.must(os.WriteFile(filepath.Join(vault, ".obsidian", "daily-notes.json"), []byte(`{"folder":"Log","format":"YYYY/[day] DD-MM","template":"note"}`), 0o600))
-	chosen := settings.Notes{Folder: settings.Path(vault)}
+	chosen := &settings.Settings{Notes: settings.Notes{Folder: settings.Path(vault)}}
 	d.Configure(chosen)
 	d.path = filepath.Join(vault, "Log", "2027", "day 02-01.md")
 	child := monitor.Session{ID: "c", Harness: monitor.OMP, Parent: "s1", Title: "Audit #all", State: monitor.Running, LastTurn: monitor.TurnOpen, LastActivity: nine}
@@ -50,6 +50,16 @@ func TestTheDaysSessionsGoIntoObsidiansDailyNote(t *testing.T) {
 		t.Fatalf("yesterday's note changed: %s", d.text())
 	}
 	if d.path = filepath.Join(vault, "Log", "2027", "day 03-01.md"); !strings.Contains(d.text(), "- DOING 09:50 🤖 shop: Fix it") {
+		t.Fatal(d.text())
+	}
+}
+
+func TestBeforeTheCutOffItIsStillYesterday(t *testing.T) {
+	d := newFixture(t, "")
+	folder := filepath.Dir(d.path)
+	d.Configure(&settings.Settings{Notes: settings.Notes{Folder: settings.Path(folder)}, Usage: settings.Usage{DayStarts: 10}})
+	d.become(0, monitor.Running, monitor.TurnOpen)
+	if d.path = filepath.Join(folder, "2027-01-01.md"); !strings.Contains(d.text(), link) {
 		t.Fatal(d.text())
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"agentik/internal/settings"
 	"agentik/monitor"
 )
 
@@ -33,11 +32,11 @@ type Keeper struct {
 
 	inbox    sync.Mutex // guards the three below, so that their senders never wait for a note
 	latest   *monitor.Snapshot
-	given    settings.Notes
+	given    journalSettings
 	archived []monitor.Key
 
 	mutex    sync.Mutex // guards the rest, and is held while notes are written
-	settings settings.Notes
+	settings journalSettings
 	loaded   bool
 	damaged  error
 	notes    map[string]*followed

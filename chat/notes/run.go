@@ -13,8 +13,11 @@ import (
 	"agentik/monitor"
 )
 
-// Configure applies the [notes] table.
-func (k *Keeper) Configure(chosen settings.Notes) { k.tell(func() { k.given = chosen }) }
+// Configure says where the daily journal goes, and when its day starts.
+func (k *Keeper) Configure(chosen *settings.Settings) {
+	journal := journalSettings{string(chosen.Notes.Folder), int(chosen.Usage.DayStarts)}
+	k.tell(func() { k.given = journal })
+}
 
 // Observe hands Run the sessions as they now are. It never waits, and the newest snapshot wins.
 func (k *Keeper) Observe(snapshot monitor.Snapshot) { k.tell(func() { k.latest = &snapshot }) }
@@ -37,7 +40,7 @@ func (k *Keeper) tell(change func()) {
 func (k *Keeper) takeInbox() (archived []monitor.Key) {
 	k.inbox.Lock()
 	defer k.inbox.Unlock()
-	if k.given.Folder != k.settings.Folder {
+	if k.given != k.settings {
 		k.today = today{}
 	}
 	k.settings, archived, k.archived = k.given, k.archived, nil
