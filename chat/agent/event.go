@@ -22,7 +22,7 @@ type (
 		Call   Block
 		Result Result
 	}
-	// Retrying voids the deltas since the last Replied: the model is called again after Wait.
+	// Retrying says that the model is called again after Wait. It never follows a part of the reply.
 	Retrying struct {
 		Cause error
 		Wait  time.Duration

@@ -109,7 +109,8 @@ func (a *Agent) complete(ctx context.Context, call fantasy.Call, emit func(Event
 			return reply, err
 		}
 		failure := model.explain(err)
-		if !failure.passing || left <= 0 || failure.retryAfter > maxRetryWait {
+		// Text that a script has been given cannot be withdrawn, and a second reply after it would pass for one.
+		if !failure.passing || reply.Text() != "" || left <= 0 || failure.retryAfter > maxRetryWait {
 			return reply, failure
 		}
 		pause := min(cmp.Or(failure.retryAfter, wait), maxRetryWait)

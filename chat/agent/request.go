@@ -2,6 +2,7 @@ package agent
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -30,8 +31,11 @@ func (a *Agent) request() fantasy.Call {
 		add(Say("The earlier part of this conversation was replaced by this summary:\n\n" + a.summary))
 	}
 	var unanswered []Block
-	for _, entry := range a.context {
+	for i, entry := range a.context {
 		message := *entry.Message
+		if i+1 < len(a.context) && rejected(a.context[i+1].Message.ErrorStatus) {
+			message = withoutImages(message)
+		}
 		if message.Role == ToolResult {
 			if i := slices.IndexFunc(unanswered, func(open Block) bool { return open.ID == message.ToolCallID }); i >= 0 {
 				unanswered = slices.Delete(unanswered, i, i+1)
@@ -49,6 +53,23 @@ func (a *Agent) request() fantasy.Call {
 		call.Prompt[last] = cached(call.Prompt[last])
 	}
 	return call
+}
+
+func rejected(status int) bool {
+	return slices.Contains([]int{
+		http.StatusBadRequest, http.StatusNotFound, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity,
+	}, status)
+}
+
+// withoutImages keeps an image that the model would not take from failing every later turn too.
+func withoutImages(message Message) Message {
+	message.Content = slices.Clone(message.Content)
+	for i, block := range message.Content {
+		if block.Type == ImageBlock {
+			message.Content[i] = Block{Type: TextBlock, Text: "[an image, left out since the provider rejected this message]"}
+		}
+	}
+	return message
 }
 
 // cached marks the end of a prefix for Anthropic to cache. Other providers need no mark.

@@ -19,8 +19,9 @@ import (
 )
 
 func main() {
-	// With SIGPIPE caught, a reader that goes away cancels the turn and leaves no command running.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// Dying of a closed pipe would leave a command running. Unlike signal.Ignore, this is not inherited.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := root().ExecuteContext(ctx)
 	stop()
 	if err != nil {

@@ -36,7 +36,7 @@ func (d *Desk) read(path string) string {
 func (d *Desk) waitDraft(text string) {
 	d.t.Helper()
 	d.Wait("a saved draft with "+text, func() bool {
-		files, _ := filepath.Glob(filepath.Join(d.Stage.Home, ".local/state/agentik/chat/*.json"))
+		files, _ := filepath.Glob(filepath.Join(d.Stage.Home, ".local/state/agentik/chat/drafts.json"))
 		return len(files) > 0 && strings.Contains(d.read(files[0]), text)
 	})
 }

@@ -41,8 +41,10 @@ func (s builtinSource) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 		return nil, nil
 	}
 	var sessions []monitor.Session
-	for _, file := range p.Newest(monitor.Tree{Root: filepath.Join(s.root, "live"), Pattern: "*.json"}) {
-		sessions = append(sessions, announced(p, file.Path)...)
+	for _, name := range p.List(filepath.Join(s.root, "live")) {
+		if filepath.Ext(name) == ".json" {
+			sessions = append(sessions, announced(p, filepath.Join(s.root, "live", name))...)
+		}
 	}
 	live := sessions
 	for _, digest := range p.Past(s.layout().tree(), Format) {

@@ -28,7 +28,7 @@ func Print(ctx context.Context, h *host.Host, how host.Opening, prompt string, o
 		case agent.TextDelta:
 			fmt.Fprint(out, plain.Text(event.Text))
 			midLine = !strings.HasSuffix(event.Text, "\n")
-		case agent.Replied, agent.Retrying:
+		case agent.Replied:
 			endLine()
 		}
 		if note := noteOf(event); note != "" {

@@ -146,7 +146,7 @@ func TestBadCallsAreExplainedToTheModel(t *testing.T) {
 }
 
 func TestPassingFaultsAreRetried(t *testing.T) {
-	for cause, fault := range map[string]mock.Reply{"rate limit": {Status: 429, Error: "slow down"}, "cut off": {Text: "half", Cut: true}} {
+	for cause, fault := range map[string]mock.Reply{"rate limit": {Status: 429, Error: "slow down"}, "cut off": {Thinking: "half", Cut: true}} {
 		eachWire(t, []mock.Reply{fault}, func(r *rig, h *host.Host) {
 			retried := ""
 			session := r.open(h, host.Opening{OnEvent: func(event agent.Event) {
@@ -159,6 +159,36 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 			r.lacks(r.read(session.Journal.Path), "half")
 		})
 	}
+}
+
+func TestAReplyCutHalfWayFailsTheTurnAndIsKept(t *testing.T) {
+	eachWire(t, []mock.Reply{{Text: "half", Cut: true}}, func(r *rig, h *host.Host) {
+		session := r.open(h, host.Opening{})
+		_, err := session.Prompt(r.Context(), agent.Say("first"))
+		r.holds(fmt.Sprint(err), "cut off")
+		r.say(session, "second")
+		r.holds(r.lastRequest(), "first", "half", "second")
+	})
+}
+
+func TestARejectedImageDoesNotSpoilTheSession(t *testing.T) {
+	eachWire(t, []mock.Reply{{Status: 400, Error: "no images"}}, func(r *rig, h *host.Host) {
+		session, picture := r.open(h, host.Opening{}), agent.Block{Type: agent.ImageBlock, Data: []byte("x"), MimeType: "image/png"}
+		_, err := session.Prompt(r.Context(), agent.Message{Role: agent.User, Content: []agent.Block{picture}})
+		r.holds(fmt.Sprint(err)+r.lastRequest(), "no images", "image/png")
+		r.say(session, "never mind")
+		r.lacks(r.lastRequest(), "image/png")
+	})
+}
+
+func TestANearlyFullContextIsCompactedBeforeTheNextCall(t *testing.T) {
+	r := newRig(t, "openai", mock.Reply{Text: "lengthy answer"}, mock.Reply{Text: "the gist"})
+	r.write(r.home, ".config/agentik/config.toml", "[agent.models.'openai/mock']\ncontext = 160")
+	session := r.open(r.load(), host.Opening{})
+	r.say(session, "ancient")
+	r.say(session, "recent")
+	r.holds(r.lastRequest(), "the gist", "recent")
+	r.lacks(r.lastRequest(), "ancient")
 }
 
 func TestARefusedKeyFailsTheTurnAndNotTheSession(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,11 +15,10 @@ import (
 	"agentik/internal/settings"
 )
 
-const (
-	// shortestSecret spares the stand-ins that local servers take, such as "ollama".
-	shortestSecret = 8
-	keyCommandTime = 30 * time.Second
-)
+const keyCommandTime = 30 * time.Second
+
+// standIn matches what local servers take for a key, such as "ollama". Hiding such a word would garble the files that the model reads.
+var standIn = regexp.MustCompile(`^(.{0,7}|[A-Za-z]{0,15})$`)
 
 // keyring holds every key that the process knows.
 type keyring struct {
@@ -48,7 +48,7 @@ func takeKeys(config settings.Agent) *keyring {
 func (k *keyring) learn(key string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if len(key) >= shortestSecret && !slices.Contains(k.secrets, key) {
+	if !standIn.MatchString(key) && !slices.Contains(k.secrets, key) {
 		k.secrets = append(k.secrets, key)
 	}
 }

@@ -75,7 +75,7 @@ func (s *session) reportTool(event agent.Event) {
 func describe(call agent.Block) object {
 	return object{
 		"toolCallId": call.ID, "name": call.Name, "kind": cmp.Or(toolKinds[call.Name], "other"),
-		"title": plain.Line(call.Name+" "+call.Subject(), 200), "rawInput": call.Arguments,
+		"title": plain.Line(cmp.Or(call.Subject(), call.Name), 200), "rawInput": call.Arguments,
 	}
 }
 
