@@ -60,7 +60,8 @@ var overflowWords = regexp.MustCompile(`(?i)context[ _](length|window|size|limit
 func (m Model) explain(err error) *ModelError {
 	failure, detail, cause := new(ModelError), err.Error(), "the model call failed"
 	if provider, known := errors.AsType[*fantasy.ProviderError](err); known {
-		failure.Status, failure.passing, failure.Overflow = provider.StatusCode, provider.IsRetryable(), provider.IsContextTooLarge()
+		failure.Status, failure.Overflow = provider.StatusCode, provider.IsContextTooLarge()
+		failure.passing = provider.IsRetryable() && !rejected(provider.StatusCode)
 		if detail = provider.Message; strings.Contains(detail, "{") {
 			detail = cmp.Or(gjson.Get(detail[strings.Index(detail, "{"):], "error.message").Str, detail)
 		}

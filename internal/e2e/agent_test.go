@@ -77,6 +77,15 @@ func TestTheBuiltInAgentChatsResumesForksAndIsCounted(t *testing.T) {
 	inOrder(t, d.Do("search", "marmalade", "--json"), session.ID)
 }
 
+func TestASubagentOfTheBuiltInAgentIsListedAndCounted(t *testing.T) {
+	d := NewTerminal(t, bin)
+	withModel(t, d, "openai", mock.Use("subagent", `{"agent":"scout","task":"look"}`))
+	d.Env = append(d.Env, "AGENTIK_SUBAGENTS_FILE="+d.Write("team.json", "\uFEFF[\r\n{\"ID\": \"scout\"}\r\n]\r\n"))
+	d.Check(d.Program(filepath.Join(bin, "agentik-agent"), "--print", "--prompt", "go").Run())
+	inOrder(t, d.Do("sessions", "--json"), "scout: look", `"parent"`)
+	inOrder(t, strings.Join(strings.Fields(d.Do("usage", "--by", "session", "--json")), ""), fmt.Sprint(`"input":`, 3*mock.InputTokens))
+}
+
 // onTerminal starts the interactive prompt, and returns its keyboard and screen.
 func onTerminal(t *testing.T, d *Desk, args ...string) (io.Writer, *Process, int) {
 	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)

@@ -28,6 +28,7 @@ func TestEachHarnessAndLauncherGetsItsOwnFlags(t *testing.T) {
 		{"alacritty", monitor.Pi, "x", nil, "--working-directory|DIR|-e|BIN/pi|--session|x"},
 		{"konsole", monitor.OpenCode, "x", monitor.ErrOwned, "--workdir|DIR|-e|BIN/opencode|--session|x|--fork"},
 		{"ghostty", monitor.Hermes, "x", nil, "--working-directory=DIR|-e|BIN/hermes|--resume|x"},
+		{"foot", monitor.Agentik, "x", monitor.ErrOwned, "--working-directory=DIR|--|BIN/agentik-agent|--fork|x"},
 		{"foot", monitor.Gemini, "x", monitor.ErrOwned, ""},
 		{"foot", monitor.OMP, "x", unreadable, ""},
 		{"foot", monitor.Claude, "--dangerously-skip-permissions", nil, ""},
@@ -38,6 +39,7 @@ func TestEachHarnessAndLauncherGetsItsOwnFlags(t *testing.T) {
 		record := filepath.Join(bin, "record")
 		script := []byte("#!/bin/sh\nIFS='|'; printf %s \"$PWD:$*\" >\"$RECORD\"\n")
 		if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(bin, test.launcher), script, 0o700),
+			os.WriteFile(filepath.Join(bin, "agentik-agent"), nil, 0o700),
 			os.WriteFile(filepath.Join(bin, string(test.harness)), nil, 0o700)); err != nil {
 			t.Fatal(err)
 		}
