@@ -52,7 +52,8 @@ func (d *Desk) waitBuiltin(state monitor.State) (found monitor.Session) {
 
 func inOrder(t *testing.T, text string, parts ...string) {
 	t.Helper()
-	rest, found := text, false
+	rest := text
+	var found bool
 	for _, part := range parts {
 		if _, rest, found = strings.Cut(rest, part); !found {
 			t.Fatalf("no %q in its place in %.2000s", part, text)

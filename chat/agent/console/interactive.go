@@ -17,8 +17,8 @@ import (
 	"agentik/internal/plain"
 )
 
-const help = "During a turn Enter steers, Alt+Enter queues a follow-up, Up takes the last one back and Ctrl+C cancels.\n" +
-	"/model [NAME], /compact, /quit or Ctrl+D."
+const help = "During a turn Enter steers, Alt+Enter queues a follow-up and Up takes it back.\n" +
+	"Ctrl+C cancels. Also /model [NAME], /compact, and /quit or Ctrl+D."
 
 // prompt is the state of an interactive session. Its loop owns it.
 type prompt struct {

@@ -99,7 +99,8 @@ func (r *rig) lastRequest() string {
 // holds wants the parts in order.
 func (r *rig) holds(text string, parts ...string) {
 	r.Helper()
-	rest, found := text, false
+	rest := text
+	var found bool
 	for _, part := range parts {
 		if _, rest, found = strings.Cut(rest, part); !found {
 			r.Fatalf("no %q in its place in %.3000s", part, text)

@@ -68,7 +68,8 @@ func (c *client) call(method string, params object, parts ...string) gjson.Resul
 	if c.heard = ""; err != nil {
 		all += err.Error()
 	}
-	rest, found := all, false
+	rest := all
+	var found bool
 	for _, part := range parts {
 		if _, rest, found = strings.Cut(rest, part); !found {
 			c.Fatalf("%s: no %q in its place in %s", method, part, all)

@@ -150,15 +150,18 @@ type grepArguments struct {
 }
 
 func (w *Workspace) grep(ctx context.Context, args grepArguments, ask agent.Ask) (string, error) {
-	if args.IgnoreCase {
-		args.Pattern = "(?i)" + args.Pattern
-	}
 	files := "**/" + cmp.Or(args.Glob, "*")
 	pattern, err := regexp.Compile(args.Pattern)
 	if err = cmp.Or(err, checkPattern(files)); err != nil {
 		return "", err
 	}
+	// Most files are ruled out by the pattern's literal start, far faster than by the pattern.
 	literal, _ := pattern.LiteralPrefix()
+	fold := func(text []byte) []byte { return text }
+	if args.IgnoreCase {
+		pattern = regexp.MustCompile("(?i)" + args.Pattern)
+		fold = bytes.ToUpper
+	}
 	unread := 0
 	output, err := w.walk(ctx, args.Path, ask, func(found *findings, path, below string, entry fs.DirEntry) {
 		if !entry.Type().IsRegular() || !doublestar.MatchUnvalidated(files, below) {
@@ -168,7 +171,7 @@ func (w *Workspace) grep(ctx context.Context, args grepArguments, ask agent.Ask)
 		if err != nil {
 			unread++
 		}
-		if !bytes.Contains(text, []byte(literal)) {
+		if !bytes.Contains(fold(text), fold([]byte(literal))) {
 			return
 		}
 		number := 0
