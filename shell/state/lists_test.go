@@ -69,3 +69,13 @@ func TestWords(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockedSubagentBlocksItsParentsRow(t *testing.T) {
+	child := session("child", monitor.Blocked)
+	child.Parent, child.Question.Text = "a", "May I?"
+	f := observing(t, session("a", monitor.Running), child)
+	wantList(t, f.AttentionList(monitor.Key{}, ""), "[Blocked] a")
+	if line := f.Line(f.Session(key("a"))); line != "May I?" || f.Snapshot().Sessions[0].State != monitor.Running {
+		t.Fatalf("the row says %q, and the snapshot %v", line, f.Snapshot().Sessions[0].State)
+	}
+}

@@ -133,7 +133,12 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 
 func (m *Model) index(snapshot monitor.Snapshot) {
 	m.snapshot = snapshot
-	snapshot.Sessions = slices.Clone(snapshot.Sessions) // a parent's row may be changed below
+	for i := range snapshot.Sessions {
+		if session := &snapshot.Sessions[i]; session.Parent != "" && session.State == monitor.Blocked {
+			snapshot.Sessions = slices.Clone(snapshot.Sessions) // its parent's row is changed below
+			break
+		}
+	}
 	m.sessions = make(map[monitor.Key]*monitor.Session, len(snapshot.Sessions))
 	m.children = map[monitor.Key][]*monitor.Session{}
 	m.live, m.outcomes = nil, nil
