@@ -32,6 +32,7 @@ type Preferences struct {
 }
 
 // harnessNames lists the known harnesses, then the user's own, without those switched off.
+// The built-in agent comes last, since it is always installed and the first such is the default.
 func harnessNames(tables map[string]settings.Harness) []monitor.Harness {
 	var names []monitor.Harness
 	for _, known := range profiles {
@@ -42,6 +43,8 @@ func harnessNames(tables map[string]settings.Harness) []monitor.Harness {
 			names = append(names, monitor.Harness(name))
 		}
 	}
+	builtin := slices.Index(names, monitor.Agentik)
+	names = append(slices.Delete(names, builtin, builtin+1), monitor.Agentik)
 	return slices.DeleteFunc(names, func(name monitor.Harness) bool { return tables[string(name)].Disabled() })
 }
 
