@@ -88,6 +88,22 @@ func TestHostileMessagesGiveSmallBlocks(t *testing.T) {
 	}
 }
 
+func TestOnlyMessagesThatWouldStallTheParserLoseTheirMarkdown(t *testing.T) {
+	repeat := strings.Repeat
+	for body, parsed := range map[string]bool{
+		repeat("|a", 2000) + "|\n" + repeat("|-", 2000) + "|\n" + repeat("x\n", 100_000): false,
+		repeat(repeat("*a_", 20)+"\n", 4000):                                             false,
+		repeat("- ", 1000) + "a" + repeat("\n", 200_000):                                 false,
+		"|a|b|c|d|\n|-|-|-|-|\n" + repeat("|1|2|3|4|\n", 5000):                           true,
+		"```\n" + repeat("        some_name = other_name * 2\n", 3000) + "```":           true,
+		repeat("- **a** and _b_\n  - c\n\n", 8000):                                       true,
+	} {
+		if got := Parse("# Title\n\n" + body)[0].Kind == Heading; got != parsed {
+			t.Errorf("%.30q is read as Markdown: %v", body, got)
+		}
+	}
+}
+
 func TestSplittingLosesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SampledFrom([]string{"a", " ", "\n", "語", strings.Repeat("b", 300), strings.Repeat("é", 400)})

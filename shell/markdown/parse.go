@@ -15,14 +15,8 @@ import (
 	"agentik/internal/plain"
 )
 
-const (
-	// maxMarkdownBytes and maxLineBytes keep from the parser the inputs on which it is slow.
-	// Past them a message is shown as plain text.
-	maxMarkdownBytes = 256 << 10
-	maxLineBytes     = 8 << 10
-	// maxDepth is the deepest that lists, and quotes, are indented.
-	maxDepth = 5
-)
+// maxDepth is the deepest that lists, and quotes, are indented.
+const maxDepth = 5
 
 var sharedParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
 
@@ -37,21 +31,13 @@ func Parse(message string) (blocks []Block) {
 }
 
 func parse(message string) []Block {
-	if tooLarge(message) {
+	source := plain.Text(message)
+	if tooCostly(source) {
 		return Plain(message)
 	}
-	doc := document{source: []byte(plain.Text(message))}
+	doc := document{source: []byte(source)}
 	doc.addChildren(sharedParser().Parse(text.NewReader(doc.source)), Block{})
 	return doc.blocks
-}
-
-func tooLarge(message string) bool {
-	for line := range strings.Lines(message[:min(len(message), maxMarkdownBytes)]) {
-		if len(line) > maxLineBytes {
-			return true
-		}
-	}
-	return len(message) > maxMarkdownBytes
 }
 
 type document struct {
