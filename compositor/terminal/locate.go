@@ -108,9 +108,18 @@ func (l *Locator) locate(ctx context.Context, pid, depth int) (Place, error) {
 	return Place{}, fmt.Errorf("%w: process %d runs in no window of this desktop", ErrDetached, pid)
 }
 
-func isEmulator(process proc.Process) bool {
-	// Nix wraps a program as ".foot-wrapped".
-	return slices.Contains(emulators, strings.TrimSuffix(strings.TrimPrefix(process.Comm, "."), "-wrapped"))
+func isEmulator(process proc.Process) bool { return emulatorOf(process) != "" }
+
+// emulatorOf names the terminal that a process is, if any. Nix runs foot as ".foot-wrapped".
+func emulatorOf(process proc.Process) string {
+	const longestComm = 15
+	for _, name := range emulators {
+		wrapped := "." + name + "-wrapped"
+		if process.Comm == name || process.Comm == wrapped[:min(len(wrapped), longestComm)] {
+			return name
+		}
+	}
+	return ""
 }
 
 func (l *Locator) windowsOf(process proc.Process) (owned []compositor.Window) {

@@ -31,13 +31,13 @@ type tab struct {
 // It changes nothing.
 func (p Place) Route(ctx context.Context, processes proc.Table) (Route, error) {
 	route := Route{place: p}
-	switch {
+	switch emulator := emulatorOf(p.owner); {
 	case p.Alone:
-	case p.owner.Comm == "kitty":
+	case emulator == "kitty":
 		route.tab = kittyTab(ctx, p)
-	case p.owner.Comm == "wezterm-gui":
+	case emulator == "wezterm-gui":
 		route.tab = weztermTab(ctx, p, processes)
-	case p.owner.Comm == "konsole":
+	case emulator == "konsole":
 		route.tab = konsoleTab(p)
 	}
 	if len(p.Windows) > 1 && route.tab.hasFocus == nil {
