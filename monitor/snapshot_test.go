@@ -105,3 +105,16 @@ func FuzzOneLine(f *testing.F) {
 		}
 	})
 }
+
+func TestAnExcludedNameCoversWhatIsBelowItsFolder(t *testing.T) {
+	excluded := Exclude([]string{"Secret", "dev"}, "/home/dev")
+	for cwd, want := range map[string]bool{
+		"/home/dev/src/secret": true, "/home/dev/src/secret/api": true, "/srv/SECRET/.claude/worktrees/fix": true,
+		"/home/dev/dev/tools": true, "/home/dev": true,
+		"/home/dev/src/secrets": false, "/home/dev/topsecret/api": false, "/home/dev/shop": false, "": false,
+	} {
+		if excluded.Covers(cwd) != want {
+			t.Errorf("%q is excluded: %v", cwd, !want)
+		}
+	}
+}

@@ -60,6 +60,12 @@ func (a *app) applySettings(next settings.Settings) {
 	}
 	if !slices.Equal(previous.ExcludedProjects, next.ExcludedProjects) {
 		a.sessions.monitor.SetExcluded(next.ExcludedProjects)
+		for view := range a.windows.panelViews() {
+			view.ClosePages()
+		}
+	}
+	if next.Privacy && !previous.Privacy {
+		a.notifier.Send(a.model.WithdrawAll())
 	}
 	if previous.Theme.Palette != next.Theme.Palette {
 		a.watchPalette()

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
@@ -90,10 +91,14 @@ func (s *sessionSource) once(ctx context.Context, scanned bool) (monitor.Snapsho
 
 // watch follows the running Agentik, and carries on alone if there is none or it ends.
 func (s *sessionSource) watch(ctx context.Context, show func(monitor.Snapshot) error) error {
+	var excluded monitor.Exclusions
 	showAll := func(snapshot monitor.Snapshot) error {
 		if len(s.history.Sessions) > 0 {
 			s.history = snapshot.WithHistory(s.history)
-			snapshot = s.history
+			if config, err := settings.Load(paths.Config()); err == nil { // whoever follows the settings reports a mistake
+				excluded = monitor.Exclude(config.ExcludedProjects, xdg.Home)
+			}
+			snapshot = excluded.Hide(s.history)
 		}
 		return show(snapshot)
 	}

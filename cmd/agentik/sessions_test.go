@@ -10,13 +10,16 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/adrg/xdg"
 
 	"agentik/internal/control"
 	"agentik/internal/demo"
 	"agentik/internal/paths"
+	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/monitor/harnesses"
 )
 
 // onStage gives this process the stage's environment, and no other, for the length of a test.
@@ -131,5 +134,45 @@ func TestSessionsWatchFollowsThePillAndThenCarriesOn(t *testing.T) {
 	stop()
 	if _, err := io.ReadAll(lines); err != nil {
 		t.Errorf("an interrupt gives %v", err)
+	}
+}
+
+func TestAWatchOfAllSessionsDropsAProjectOnceItIsExcluded(t *testing.T) {
+	stage := onStage(t)
+	for _, project := range []string{"secret", "secret", "shop"} {
+		agent, err := stage.Start(demo.Role{Harness: monitor.Claude, Project: project})
+		if err != nil {
+			t.Fatal(err)
+		}
+		agent.Prompt("Hello")
+		if project == "secret" {
+			agent.Kill()
+		}
+	}
+	ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
+	defer stop()
+	reader, writer := io.Pipe()
+	go func() { writer.CloseWithError(execute(ctx, writer, "sessions", "--all", "--watch", "--json")) }()
+	lines := bufio.NewReader(reader)
+	if first, _ := lines.ReadString('\n'); !strings.Contains(first, "secret") {
+		t.Fatalf("the first list is %s", first)
+	}
+	writeSettings(t, "excluded_projects = 'secret'")
+	for hidden := false; !hidden; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			t.Fatal("the project is still listed:", err)
+		}
+		hidden = !strings.Contains(line, "secret") && strings.Contains(line, "shop")
+	}
+	stop()
+	_, _ = io.Copy(io.Discard, lines)
+}
+
+func TestSettingsKnowEveryHarness(t *testing.T) {
+	for _, driver := range harnesses.Drivers {
+		if _, err := settings.Parse([]byte("[harness." + driver.Harness + "]")); err != nil {
+			t.Error(err)
+		}
 	}
 }

@@ -55,6 +55,11 @@ func TestNotificationsAreEscapedWithdrawnAndOpenTheSession(t *testing.T) {
 	}
 	agent.Result("yes")
 	d.WaitGone("the notification to be withdrawn", corner, bubbleColor)
+	agent.Ask("Which?")
+	d.WaitFor("a notification with the project's name", corner, bubbleColor)
+	d.Configure("notify = true\nnotify_cooldown = 0\nprivacy = true\n")
+	d.WaitGone("privacy to withdraw it", corner, bubbleColor)
+	agent.Result("this")
 	agent.Finish("Done.")
 	d.ClickIn(d.WaitFor("the second notification", corner, bubbleColor))
 	d.Wait("the session's page", func() bool { return d.Find(BelowPill, Dark.Panel).Dy() > 600 })

@@ -33,6 +33,19 @@ func TestSettingsApplyLiveAndAMistakeKeepsTheLastGood(t *testing.T) {
 	}
 }
 
+func TestExcludingAProjectClosesItsOpenPage(t *testing.T) {
+	d := NewDesk(t, bin)
+	d.Agent(monitor.Claude, "secret")
+	d.Start()
+	d.Wait("the session", func() bool { return len(d.Sessions().Sessions) == 1 })
+	d.Do("panel-open")
+	d.WaitPanel()
+	d.Key("Down", "Return")
+	d.Wait("its page", func() bool { return d.Find(BelowPill, Dark.Panel).Dy() > 600 })
+	d.Configure("excluded_projects = 'secret'")
+	d.Wait("the empty list", func() bool { return d.Find(BelowPill, Dark.Panel).Dy() < 400 })
+}
+
 func TestTheSettingsTabEditsTheFile(t *testing.T) {
 	d := NewDesk(t, bin)
 	path := d.Configure("# mine\nshow_task = true # keep\n")

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"github.com/google/renameio/v2"
+	"github.com/pelletier/go-toml/v2"
 )
 
 // LoadAndKeep is Load, and keeps a copy of a good file at lastGood.
@@ -25,6 +28,33 @@ func LoadOrLastGood(path, lastGood string) (Settings, error) {
 	loaded, err := Load(path)
 	if err != nil {
 		loaded, _ = Load(lastGood)
+		text, _ := read(path)
+		loaded.keepHidden(text)
 	}
 	return loaded, err
+}
+
+// keepHidden adds what a file with a mistake asks to hide, since there may be no good copy that does.
+func (s *Settings) keepHidden(text []byte) {
+	text = bytes.TrimPrefix(text, byteOrderMark)
+	// Each is decoded from its own line on, which a mistake above it cannot stop.
+	for _, key := range hidingKeys().FindAllIndex(text, maxHidingKeys) {
+		var asked struct {
+			Privacy  bool     `toml:"privacy"`
+			Excluded Projects `toml:"excluded_projects"`
+		}
+		_ = toml.Unmarshal(text[key[0]:], &asked) // what precedes the mistake is kept
+		s.Privacy = s.Privacy || asked.Privacy
+		for _, project := range asked.Excluded {
+			if one := (Projects{project}); one.normalise() == nil && len(one) > 0 && !slices.Contains(s.ExcludedProjects, one[0]) {
+				s.ExcludedProjects = append(s.ExcludedProjects, one[0])
+			}
+		}
+	}
+}
+
+const maxHidingKeys = 16
+
+func hidingKeys() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^[ \t]*(privacy|excluded_projects)[ \t]*=`)
 }

@@ -91,6 +91,11 @@ func (s *Settings) normalise() *Mistake {
 		}
 	}
 	for name, harness := range maps.Clone(s.Harness) {
+		if len(harness.Command) == 0 {
+			if mistake := checkHarnessName(name); mistake != nil {
+				return mistake
+			}
+		}
 		harness.Home = Path(paths.Expand(string(harness.Home)))
 		if len(harness.Command) > 0 {
 			harness.Command[0] = paths.Expand(harness.Command[0])

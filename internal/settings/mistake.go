@@ -126,3 +126,22 @@ func knownKeys() map[string]reflect.Kind {
 	add("", reflect.TypeFor[Settings]())
 	return keys
 }
+
+// knownHarnesses are the names that need no command.
+var knownHarnesses = []string{"omp", "pi", "hermes", "claude", "codex", "gemini", "opencode", "dsh", "workbuddy", "agentik"}
+
+// checkHarnessName refuses a table with no command for an unknown harness, since it would do nothing.
+func checkHarnessName(name string) *Mistake {
+	wanted := strings.ToLower(name)
+	if slices.Contains(knownHarnesses, wanted) {
+		return nil
+	}
+	distance := func(known string) int {
+		if strings.HasPrefix(wanted, known) {
+			return 0
+		}
+		return levenshtein.Distance(wanted, known, nil)
+	}
+	nearest := slices.MinFunc(knownHarnesses, func(a, b string) int { return distance(a) - distance(b) })
+	return &Mistake{Key: "harness." + name, Problem: "a new harness needs a command; did you mean harness." + nearest + "?"}
+}

@@ -49,20 +49,23 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 
 func TestMistakesNameLineAndKey(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nshow_tasks = true":               "line 2: show_tasks: unknown key; did you mean show_task?",
-		"[pill]\nancor = 'top'":             "line 2: pill.ancor: unknown key; did you mean pill.anchor?",
-		"[pill]\nnotify = true":             "line 2: pill.notify: unknown key; did you mean notify, above the first table?",
-		"[pil]\nanchor = 'top'":             "line 1: pil: unknown key; did you mean pill?",
-		"[harness.omp]\nhom = 'x'":          "line 2: harness.omp.hom: unknown key; did you mean harness.name.home?",
-		"chat = 'yes'":                      "line 1: chat: must be true or false",
-		"notify_cooldown = -1":              "line 1: notify_cooldown: ",
-		"\n\nsort = 'age'":                  `line 3: sort: "age" is not one of ["running_time" "attention"]`,
-		"[pill]\nanchor = top":              "line 2: pill.anchor: ",
-		"[theme]\naccent = 'blue'":          `line 2: theme.accent: "blue" is not a colour`,
-		"[desktop]\n\nwidth = 10":           "line 3: desktop.width: 10 is not between",
-		"[harness.x]\ncommand = 'x --flag'": "line 2: harness.x.command: must be a list",
-		"chat = true\nchat = false":         "line 2: chat: ",
-		"[[remote]]\n":                      "line 1: remote: every [[remote]] needs a host",
+		"\nshow_tasks = true":                 "line 2: show_tasks: unknown key; did you mean show_task?",
+		"[pill]\nancor = 'top'":               "line 2: pill.ancor: unknown key; did you mean pill.anchor?",
+		"[pill]\nnotify = true":               "line 2: pill.notify: unknown key; did you mean notify, above the first table?",
+		"[pil]\nanchor = 'top'":               "line 1: pil: unknown key; did you mean pill?",
+		"[harness.omp]\nhom = 'x'":            "line 2: harness.omp.hom: unknown key; did you mean harness.name.home?",
+		"chat = 'yes'":                        "line 1: chat: must be true or false",
+		"notify_cooldown = -1":                "line 1: notify_cooldown: ",
+		"\n\nsort = 'age'":                    `line 3: sort: "age" is not one of ["running_time" "attention"]`,
+		"[pill]\nanchor = top":                "line 2: pill.anchor: ",
+		"[theme]\naccent = 'blue'":            `line 2: theme.accent: "blue" is not a colour`,
+		"[desktop]\n\nwidth = 10":             "line 3: desktop.width: 10 is not between",
+		"[harness.x]\ncommand = 'x --flag'":   "line 2: harness.x.command: must be a list",
+		"chat = true\nchat = false":           "line 2: chat: ",
+		"\n[harness.claude-code]\nhome = 'x'": "line 2: harness.claude-code: a new harness needs a command; did you mean harness.claude?",
+		"excluded_projects = '$HOME/diary'":   `line 1: excluded_projects: "$HOME/diary" is not expanded`,
+		"excluded_projects = ['~/work/*']":    `line 1: excluded_projects: "~/work/*" is not expanded`,
+		"[[remote]]\n":                        "line 1: remote: every [[remote]] needs a host",
 	} {
 		_, err := Parse([]byte(text))
 		var mistake *Mistake
@@ -177,5 +180,22 @@ func TestLastGoodSettingsSurviveARestart(t *testing.T) {
 	}
 	if loaded, err := LoadOrLastGood(path, kept); err == nil || !loaded.Privacy {
 		t.Fatalf("privacy is %v, error %v", loaded.Privacy, err)
+	}
+}
+
+func TestAMistakeInAFirstFileShowsNothingThatItHides(t *testing.T) {
+	hiding := "privacy = true\nexcluded_projects = [\n 'diary',\n '~/client',\n]\n"
+	for _, text := range []string{
+		hiding + "srot = 'attention'", "sort = attention\n" + hiding, hiding + "sort = attention", "[pill]\n" + hiding,
+		"\uFEFFPrivacy = true\r\nchat = 'no'\r\nexcluded_projects = 'diary, ~/client, ~/work/*'",
+	} {
+		path := filepath.Join(t.TempDir(), "config.toml")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := LoadOrLastGood(path, path+".never")
+		if want := (Projects{"diary", filepath.Join(xdg.Home, "client")}); err == nil || !loaded.Privacy || !cmp.Equal(loaded.ExcludedProjects, want) {
+			t.Errorf("%q: privacy %v, excluded %q, error %v", text, loaded.Privacy, loaded.ExcludedProjects, err)
+		}
 	}
 }

@@ -180,7 +180,12 @@ func (p *Projects) UnmarshalText(text []byte) error {
 func (p *Projects) normalise() error {
 	var clean Projects
 	for _, project := range *p {
-		if project = strings.TrimSpace(project); project != "" {
+		project = strings.TrimSpace(project)
+		// Taken as a name, it would match nothing and hide nothing.
+		if strings.HasPrefix(project, "$") || strings.Contains(project, "*") {
+			return fmt.Errorf("%q is not expanded: give a name, or a path from / or ~, which covers all below it", project)
+		}
+		if project != "" {
 			clean = append(clean, filepath.Clean(paths.Expand(project)))
 		}
 	}

@@ -60,6 +60,13 @@ func (v *View) back() {
 	}
 }
 
+// ClosePages goes back to the tab. A page outlives its session's row, and so would outlive its exclusion.
+func (v *View) ClosePages() {
+	for len(v.trail) > 1 {
+		v.back()
+	}
+}
+
 // Refocus returns the keyboard to where it was on the current screen.
 func (v *View) Refocus() {
 	if returned, ok := v.current().screen.(interface{ refocus() }); ok {

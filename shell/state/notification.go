@@ -41,3 +41,11 @@ func (m *Model) withdraw(key monitor.Key) []Notification {
 	delete(m.notified, key)
 	return []Notification{{Session: key, Withdraw: true}}
 }
+
+// WithdrawAll takes back every notification that is up.
+func (m *Model) WithdrawAll() (withdrawn []Notification) {
+	for key := range m.notified {
+		withdrawn = append(withdrawn, m.withdraw(key)...)
+	}
+	return withdrawn
+}
