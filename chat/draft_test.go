@@ -63,7 +63,7 @@ func TestUnreadableStateIsNeverOverwritten(t *testing.T) {
 func TestDraftsOfVersion1Open(t *testing.T) {
 	r := newRig(t)
 	r.write("state/drafts.json", `{"version":1,"drafts":[{"text":"hello","attachments":[{"path":"/a.png","size":3}]}]}`)
-	equal(t, fmt.Sprint(r.Draft(chat.NewChatDraft)), "{hello [{/a.png 3}]}")
+	equal(t, fmt.Sprint(r.Draft(chat.NewChatDraft)), "{hello [{/a.png 3}] false}")
 }
 
 func (r *rig) attach(message chat.Message, paths ...string) (chat.Message, error) {

@@ -68,10 +68,11 @@ const claudeSession = "57f0a1b2-0000-4000-8000-000000000001"
 
 func TestHistoryIsPagedFromTheJournal(t *testing.T) {
 	r := newRig(t)
-	r.journal(claudeSession, 150, time.Now())
+	at := time.Now() // the same in both, so that the second journal only appends to the first
+	r.journal(claudeSession, 150, at)
 	id := r.begin(chat.Start{Harness: monitor.Claude, Resume: claudeSession, Message: text("say new")})
 	r.ends(id, chat.Idle)
-	r.journal(claudeSession, 151, time.Now()) // the agent's own record of that turn
+	r.journal(claudeSession, 151, at) // the agent's own record of that turn
 	messages := r.messages(id)
 	equal(t, len(messages), 302)
 	for i := range 150 {
