@@ -49,12 +49,12 @@ func (k *Keeper) Prepare(asked Delegation, defaults settings.Notes) (chat.Start,
 		start.Model, start.Effort = cmp.Or(start.Model, defaults.Model), cmp.Or(start.Effort, defaults.Effort)
 		start.Mode = cmp.Or(start.Mode, defaults.Mode)
 	}
-	var text string
+	var task place
 	err := rewrite(asked.Note, func(n *note) error {
 		if err := n.delegable(asked.Line - 1); err != nil {
 			return err
 		}
-		text = strings.Clone(n.lines[asked.Line-1].text)
+		task = n.placeOf(asked.Line - 1)
 		start.Message.Text = strings.TrimSpace(defaults.Prefix + "\n\n" + n.prompt(asked.Line-1) + "\n\n" + defaults.Suffix)
 		return writable(asked.Note)
 	})
@@ -64,17 +64,17 @@ func (k *Keeper) Prepare(asked Delegation, defaults settings.Notes) (chat.Start,
 	if start.Harness == "" {
 		return start, errors.New("no harness is chosen: give --harness, or set harness under [notes] in the settings")
 	}
-	start.BeforePrompt = func(session monitor.Key) error { return k.bind(asked, text, session) }
+	start.BeforePrompt = func(session monitor.Key) error { return k.bind(asked.Note, task, session) }
 	return start, nil
 }
 
-func (k *Keeper) bind(asked Delegation, text string, session monitor.Key) error {
+func (k *Keeper) bind(path string, task place, session monitor.Key) error {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	target := k.follow(asked.Note, time.Now())
+	target := k.follow(path, time.Now())
 	target.Entries[Address(session)] = &entry{Status: Doing}
 	err := k.edit(target, func(n *note) error {
-		at, err := n.find(text, asked.Line-1)
+		at, err := n.find(task)
 		if err == nil {
 			n.bind(at, session)
 		}

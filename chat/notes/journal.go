@@ -78,6 +78,14 @@ func (k *Keeper) logRound(sessions []monitor.Session, now time.Time) error {
 	entries := map[string]*entry{}
 	err := k.edit(target, func(n *note) error {
 		bindings := n.bindings()
+		// Where several go after the same line, the most deeply nested must come first.
+		parentLine := func(s monitor.Session) int {
+			if parent, isChild := s.ParentKey(); isChild {
+				return bindings[parent].link
+			}
+			return 0
+		}
+		slices.SortStableFunc(round, func(a, b monitor.Session) int { return cmp.Compare(parentLine(b), parentLine(a)) })
 		for _, session := range round {
 			logged := &entry{Journal: true}
 			logged.observe(&session, k.today.start)

@@ -140,23 +140,17 @@ func (k *Keeper) observe(target *followed, session *monitor.Session) {
 }
 
 // update reads a note if it has changed, or if a record has, and writes the records that have.
+// One whose link or note is missing waits for it: a task may be on the clipboard, or an editor halfway through saving.
 func (k *Keeper) update(target *followed, now time.Time) error {
-	changed := map[monitor.Key]record{}
-	for address, known := range target.Entries {
-		session, _ := ParseAddress(address)
-		if wanted := known.record(session, now); (known.current || known.Journal) && wanted.hash() != known.Applied {
-			changed[session] = wanted
-		}
-		if pause := known.lastActivity().Add(pauseAfter); known.Journal && pause.After(now) {
-			k.wakeBy(pause)
-		}
-	}
-	if _, read := k.tasks[target.Path]; read && len(changed) == 0 {
+	_, read := k.tasks[target.Path]
+	changed := k.changedRecords(target, read, now)
+	if read && len(changed) == 0 {
 		return nil
 	}
+	var bindings map[monitor.Key]bound
 	err := k.edit(target, func(n *note) error {
-		bindings := n.bindings()
-		k.noteTasks(target, n, bindings, now)
+		bindings = n.bindings()
+		k.noteTasks(target, n, bindings)
 		for session, wanted := range changed {
 			if at, isBound := bindings[session]; isBound {
 				n.write(at, target.Entries[Address(session)], wanted, now)
@@ -165,41 +159,66 @@ func (k *Keeper) update(target *followed, now time.Time) error {
 		return nil
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		k.tasks[target.Path] = map[monitor.Key]Task{}
+		bindings, k.tasks[target.Path] = nil, map[monitor.Key]Task{}
 	} else if err != nil {
 		return err
 	}
 	for session, wanted := range changed {
-		if known := target.Entries[Address(session)]; known.Status == Done {
+		known := target.Entries[Address(session)]
+		if known.Status == Done {
 			delete(k.tasks[target.Path], session)
 		}
-		target.Entries[Address(session)].Applied = wanted.hash()
+		if _, isBound := bindings[session]; isBound {
+			known.Applied, known.missed = wanted.hash(), 0
+		} else {
+			known.missed = wanted.hash()
+		}
 	}
-	if len(k.tasks[target.Path]) == 0 && now.Sub(target.Needed) > forgetAfter {
+	wasOpen := target.Open
+	if target.Open = len(k.tasks[target.Path]) > 0; target.Open || wasOpen {
+		target.Needed = now
+	}
+	if now.Sub(target.Needed) > forgetAfter {
 		delete(k.notes, target.Path)
 		delete(k.tasks, target.Path)
 		return k.store.forget(target)
 	}
-	if len(changed) == 0 {
+	if len(changed) == 0 && target.Open == wasOpen {
 		return nil
 	}
 	return k.store.save(target)
 }
 
+func (k *Keeper) changedRecords(target *followed, read bool, now time.Time) map[monitor.Key]record {
+	changed := map[monitor.Key]record{}
+	for address, known := range target.Entries {
+		session, _ := ParseAddress(address)
+		wanted := known.record(session, now)
+		if sum := wanted.hash(); (known.current || known.Journal) && sum != known.Applied && (!read || sum != known.missed) {
+			changed[session] = wanted
+		}
+		if pause := known.lastActivity().Add(pauseAfter); known.Journal && pause.After(now) {
+			k.wakeBy(pause)
+		}
+	}
+	return changed
+}
+
 // noteTasks records a note's open tasks. A link that was moved here from another followed note brings its history.
-func (k *Keeper) noteTasks(target *followed, n *note, bindings map[monitor.Key]bound, now time.Time) {
+func (k *Keeper) noteTasks(target *followed, n *note, bindings map[monitor.Key]bound) {
 	open := map[monitor.Key]Task{}
 	for session, at := range bindings {
 		address := Address(session)
 		for _, other := range k.notes {
 			if moved := other.Entries[address]; moved != nil && target.Entries[address] == nil {
 				copied := *moved
-				copied.Spans, copied.Applied = slices.Clone(moved.Spans), 0
+				copied.Spans, copied.Written, copied.Applied, copied.missed = slices.Clone(moved.Spans), slices.Clone(moved.Written), 0, 0
 				target.Entries[address] = &copied
+				k.tell(func() {}) // its record is written in the next round
 			}
 		}
 		if subject, known := taskOf(&n.lines[at.task]), target.Entries[address]; known != nil && !known.Journal && !subject.finished() {
-			open[session], target.Needed = Task{Note: target.Path, Title: strings.Clone(subject.title())}, now
+			open[session] = Task{Note: target.Path, Title: strings.Clone(subject.title())}
 		}
 	}
 	k.tasks[target.Path] = open

@@ -37,7 +37,8 @@ type entry struct {
 	Applied uint64 `json:"applied,omitempty"`
 
 	reply   string
-	current bool // this process has seen how the session stands
+	missed  uint64 // the hash of a record whose link was not in the note
+	current bool   // this process has seen how the session stands
 }
 
 func hash(parts ...string) uint64 {

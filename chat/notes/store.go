@@ -22,6 +22,8 @@ type followed struct {
 	Entries map[string]*entry `json:"entries"`
 	// Needed is when the note last had an open task or an active session.
 	Needed time.Time `json:"needed"`
+	// Open says that it had an open task when it was last read, however long ago.
+	Open bool `json:"open,omitempty"`
 }
 
 type storedNote struct {

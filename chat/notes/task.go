@@ -107,20 +107,31 @@ func (n *note) prompt(at int) string {
 	return strings.Join(lines, "\n")
 }
 
-// find locates a task again after the note may have changed: by its text, nearest to where it was.
-func (n *note) find(text string, was int) (int, error) {
-	distance := func(i int) int { return max(i-was, was-i) }
-	found, refusal := -1, errors.New("the task was changed or removed while the agent started")
+// place tells a line from others with the same text, wherever they all move.
+type place struct {
+	text           string
+	ordinal, alike int
+}
+
+func (n *note) linesLike(text string) (found []int) {
 	for i := range n.lines {
-		if n.lines[i].text != text {
-			continue
-		}
-		if found < 0 || distance(i) < distance(found) {
-			found = i
+		if n.lines[i].text == text {
+			found = append(found, i)
 		}
 	}
-	if found < 0 {
-		return 0, refusal
+	return found
+}
+
+func (n *note) placeOf(at int) place {
+	alike := n.linesLike(n.lines[at].text)
+	return place{strings.Clone(n.lines[at].text), slices.Index(alike, at), len(alike)}
+}
+
+// find locates a task again after the note may have changed.
+func (n *note) find(was place) (int, error) {
+	alike := n.linesLike(was.text)
+	if len(alike) != was.alike {
+		return 0, errors.New("the task, or one with the same text, was changed or removed while the agent started")
 	}
-	return found, n.delegable(found)
+	return alike[was.ordinal], n.delegable(alike[was.ordinal])
 }
