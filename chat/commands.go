@@ -41,7 +41,9 @@ func (e *Engine) Start(start Start) (ChatID, error) {
 	if source.ID == "" {
 		source = NewChatDraft
 	}
-	e.clearDraft(source, start.Message)
+	if start.BeforePrompt == nil { // else the message came from no composer
+		e.clearDraft(source, start.Message)
+	}
 	e.remember(func(known *knowledge) { known.used(c.cwd, start.Harness) })
 	c.begin(start.Message)
 	e.workers.Go(c.drive)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"agentik/chat"
+	"agentik/monitor"
 	"agentik/internal/loginenv"
 )
 
@@ -138,4 +139,12 @@ func TestWhatIsTypedDuringALaunchStaysWithItsChat(t *testing.T) {
 	close(launch)
 	equal(t, r.Draft(r.ends(id, chat.Idle).Key).Text, "and also")
 	equal(t, r.Draft(chat.NewChatDraft).Empty(), true)
+}
+
+func TestADelegatedTaskNeitherTakesNorBecomesADraft(t *testing.T) {
+	r := newRig(t, "-start", "hang")
+	r.SetDraft(chat.NewChatDraft, text("Fix"))
+	bind := func(monitor.Key) error { return nil }
+	r.Close(r.begin(chat.Start{Harness: "scripted", Message: text("Fix the cart"), BeforePrompt: bind}))
+	equal(t, r.Draft(chat.NewChatDraft).Text, "Fix")
 }

@@ -76,7 +76,7 @@ func joined(messages []Message) (all Message) {
 // there is any. A session that may never be found again leaves it to the form for a new chat.
 func (c *conversation) keepDrafts(drafts map[monitor.Key]Message) bool {
 	var unsent Message
-	if c.turn != nil && !c.turn.delivered {
+	if c.turn != nil && !c.turn.delivered && c.start.BeforePrompt == nil {
 		unsent = c.turn.message
 	}
 	unsent = unsent.Join(joined(c.queue))

@@ -118,9 +118,9 @@ func (r *run) prompt(t *turn) error {
 		if err := hook(c.key); err != nil {
 			return ownError{err}
 		}
-		c.start.BeforePrompt = nil
 	}
 	done := c.engine.change()
+	c.start.BeforePrompt = nil
 	if !c.engine.config.enabled {
 		err = ownError{ErrDisabled}
 	}
