@@ -64,11 +64,16 @@ func locateTask(asked *notes.Delegation, place string) (err error) {
 	if asked.CallerCwd, err = os.Getwd(); err != nil {
 		return err
 	}
+	// Where a symlink led here, ".." is the real folder's parent.
+	here, err := filepath.EvalSymlinks(asked.CallerCwd)
+	if err != nil {
+		return err
+	}
 	absolute := func(path string) string {
 		if path = paths.Expand(path); path == "" || filepath.IsAbs(path) {
 			return path
 		}
-		return filepath.Join(asked.CallerCwd, path)
+		return filepath.Join(here, path)
 	}
 	asked.Note, asked.Cwd = absolute(place[:colon]), absolute(asked.Cwd)
 	return nil
