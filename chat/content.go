@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"os/exec"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -63,11 +61,7 @@ func (r *run) content(ctx context.Context, message Message) ([]acp.Content, erro
 
 // modelSees asks a harness that would drop an image without a word.
 func (r *run) modelSees(ctx context.Context, model string) bool {
-	ctx, cancel := r.deadline(ctx, 1)
-	defer cancel()
-	list := exec.CommandContext(ctx, r.command.Argv[0], r.profile.listModels...)
-	list.Dir, list.Env, list.WaitDelay = r.command.Dir, r.command.Env, time.Second
-	output, _ := list.Output() // a failure leaves the model unlisted
+	output, _ := r.query(ctx, r.profile.listModels...) // a failure leaves the model unlisted
 	sees, listed := r.profile.seesImages(string(output), model)
 	if !listed {
 		r.Notice("Agentik could not learn whether " + model + " takes images. If it does not, it will not see them.")

@@ -22,10 +22,9 @@ import (
 	"agentik/internal/proc"
 )
 
-// openCodeEnvironment makes OpenCode ask, and locks the HTTP API that it serves beside ACP.
+// openCodeEnvironment locks the HTTP API that OpenCode serves beside ACP.
 func openCodeEnvironment() []string {
 	return []string{
-		`OPENCODE_PERMISSION={"edit":"ask","bash":"ask","webfetch":"ask"}`,
 		"OPENCODE_SERVER_USERNAME=opencode",
 		"OPENCODE_SERVER_PASSWORD=" + rand.Text(),
 		"OPENCODE_ENABLE_QUESTION_TOOL=0", // over ACP a question would hang the turn

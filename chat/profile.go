@@ -3,6 +3,7 @@ package chat
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agentik/monitor"
 )
@@ -13,6 +14,7 @@ type profile struct {
 	harness         monitor.Harness
 	adapter         string // the program's name, where it is not the harness's
 	command         []string
+	npmName         string // what npx knows the program as, where that differs and matters
 	programVariable string // replaces command[0]
 	homeVariable    string // takes the harness table's home
 	install         string
@@ -23,6 +25,7 @@ type profile struct {
 	startsApproving bool     // so a mode is set even if it reports none
 	askingArgs      []string // added to any command
 	environment     func() []string
+	asksByRules     bool // it has no asking mode: see makeOpenCodeAsk
 
 	// listModels and seesImages are for a harness that drops an image for a text-only model.
 	listModels []string
@@ -81,10 +84,12 @@ var profiles = []profile{
 	{
 		harness:            monitor.OpenCode,
 		command:            []string{"opencode", "acp"},
+		npmName:            "opencode-ai",
 		programVariable:    "OPENCODE_BIN",
 		install:            "npm install -g opencode-ai",
 		forks:              true,
 		environment:        openCodeEnvironment,
+		asksByRules:        true,
 		listModels:         []string{"models", "--verbose"},
 		seesImages:         openCodeSeesImages,
 		subagentsCannotAsk: true,
@@ -130,7 +135,11 @@ func profileFor(name monitor.Harness, argv []string) profile {
 		return named
 	}
 	for _, known := range profiles {
-		if slices.ContainsFunc(argv, func(arg string) bool { return filepath.Base(arg) == known.command[0] }) {
+		namesIt := func(arg string) bool {
+			program, _, _ := strings.Cut(filepath.Base(arg), "@") // a package's version
+			return program != "" && (program == known.command[0] || program == known.npmName)
+		}
+		if slices.ContainsFunc(argv, namesIt) {
 			return known
 		}
 	}

@@ -134,7 +134,7 @@ func TestOpenCodeGetsAFreshPasswordAndMustAsk(t *testing.T) {
 	r := newRig(t)
 	start := chat.Start{Harness: monitor.OpenCode, Message: text("env OPENCODE_PERMISSION; env OPENCODE_SERVER_PASSWORD")}
 	first, second := r.ends(r.begin(start), chat.Idle).Row.Reply, r.ends(r.begin(start), chat.Idle).Row.Reply
-	r.contains(first, `"bash":"ask"`)
+	r.contains(first, `"bash *":{"*":"ask"}`)
 	if first == second {
 		t.Errorf("two runs share a password: %s", first)
 	}

@@ -55,6 +55,11 @@ func (r *run) launch(ctx context.Context) error {
 	if table.Home != "" && r.profile.homeVariable != "" {
 		r.command.Env = append(r.command.Env, r.profile.homeVariable+"="+paths.Expand(string(table.Home)))
 	}
+	if r.profile.asksByRules {
+		if err := r.makeOpenCodeAsk(ctx); err != nil {
+			return err
+		}
+	}
 	if err := r.claim(ctx); err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -46,6 +47,11 @@ var lingers atomic.Bool
 
 func main() {
 	flag.Parse()
+	if flag.Arg(0) == "debug" { // as `opencode debug config`
+		config, _ := os.ReadFile("opencode.json")
+		fmt.Println(cmp.Or(string(config), "{}"))
+		return
+	}
 	switch *start {
 	case "hang":
 		fmt.Println("Press Enter to accept the terms")

@@ -1,0 +1,119 @@
+package chat
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agentik/internal/loginenv"
+)
+
+const openCodeRulesVariable = "OPENCODE_PERMISSION"
+
+// makeOpenCodeAsk has OpenCode say what its settings come to in this project, and adds rules to them.
+func (r *run) makeOpenCodeAsk(ctx context.Context) error {
+	output, err := r.query(ctx, "debug", "config")
+	config := gjson.ParseBytes(output[max(0, bytes.IndexByte(output, '{')):]) // a plugin may print first
+	switch {
+	case err != nil:
+	case len(output) == 0:
+		r.Notice("The command did not show OpenCode's settings, so what they deny for edit, bash and webfetch is asked instead.")
+	case !config.IsObject() || !gjson.Valid(config.Raw):
+		err = errors.New("its output is not JSON")
+	}
+	if err != nil {
+		return fmt.Errorf("did not show its permission rules with `debug config`: %w. Nothing was sent", err)
+	}
+	own := gjson.Parse(loginenv.Env(r.command.Env).Value(openCodeRulesVariable))
+	r.command.Env = append(r.command.Env, openCodeRulesVariable+"="+askingRules(config, own))
+	return nil
+}
+
+// askingRules makes the tools that act ask, wherever config does not deny them. OpenCode obeys the last rule that
+// matches, and a key that exists keeps its place. So ours are new keys: "bash *" matches what "bash" does.
+func askingRules(config, own gjson.Result) string {
+	const (
+		sameTools = " *"
+		deny      = `"deny"`
+	)
+	var rules orderedObject
+	if own.IsObject() {
+		for key, rule := range own.ForEach {
+			rules.put(key.Str, rule.Raw)
+		}
+	}
+	tools, servers := []string{"edit", "bash", "webfetch"}, config.Get("mcp.@keys").Array()
+	for _, server := range servers {
+		tools = append(tools, regexp.MustCompile(`[^\w-]`).ReplaceAllString(server.Str, "_")+"_*")
+	}
+	permission := config.Get("permission")
+	for _, tool := range tools {
+		rules.put(tool+sameTools, askOrDeny(permission, tool).String())
+	}
+	// A rule for some of a server's tools has to follow the one for all of them.
+	for key, rule := range everyRule(permission).ForEach {
+		coversATool := func(tool string) bool { return wildcardMatches(key.Str, tool) }
+		mayNameOne := len(servers) > 0 && strings.ContainsAny(key.Str, "_*?") && key.Str != "external_directory"
+		if mayNameOne && !slices.ContainsFunc(tools, coversATool) && tightened(everyRule(rule).Get(`\*`)) == deny {
+			rules.put(key.Str+sameTools, deny)
+		}
+	}
+	return rules.String()
+}
+
+// askOrDeny is the user's rules for a tool, in their order, with none that allows.
+func askOrDeny(permission gjson.Result, tool string) (patterns orderedObject) {
+	patterns.put("*", `"ask"`)
+	for key, rule := range everyRule(permission).ForEach {
+		if wildcardMatches(key.Str, tool) {
+			for pattern, action := range everyRule(rule).ForEach {
+				if pattern.Str == "*" {
+					patterns = nil // it outranks all before it
+				}
+				patterns.put(pattern.Str, tightened(action))
+			}
+		}
+	}
+	return patterns
+}
+
+// tightened also denies where `debug config` has masked the action, as it does if a pattern looks like a secret's name.
+func tightened(action gjson.Result) string {
+	if !action.Exists() || action.Str == "allow" || action.Str == "ask" {
+		return `"ask"`
+	}
+	return `"deny"`
+}
+
+// everyRule spells out the short form, in which one action stands for all.
+func everyRule(rule gjson.Result) gjson.Result {
+	if rule.Type == gjson.String {
+		return gjson.Parse(`{"*":` + rule.Raw + `}`)
+	}
+	return gjson.Parse(cmp.Or(rule.Raw, "{}"))
+}
+
+func wildcardMatches(pattern, tool string) bool {
+	matches, _ := path.Match(pattern, tool) // a malformed pattern names no tool
+	return matches
+}
+
+// orderedObject is a JSON object's members. A key that is put again moves to the end.
+type orderedObject []string
+
+func (o *orderedObject) put(key, value string) {
+	quoted, _ := json.Marshal(key) // a string always encodes
+	start := string(quoted) + ":"
+	*o = append(slices.DeleteFunc(*o, func(member string) bool { return strings.HasPrefix(member, start) }), start+value)
+}
+
+func (o orderedObject) String() string { return "{" + strings.Join(o, ",") + "}" }

@@ -1,0 +1,55 @@
+package chat_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"agentik/chat"
+	"agentik/internal/loginenv"
+	"agentik/internal/settings"
+	"agentik/monitor"
+)
+
+func TestWhatOpenCodesUserDeniesStaysDenied(t *testing.T) {
+	for name, c := range map[string]struct{ config, variable, want string }{
+		"a tool":     {config: `{"permission":{"edit":"deny"}}`, want: `{"edit *":{"*":"deny"},"bash *":{"*":"ask"},"webfetch *":{"*":"ask"}}`},
+		"everything": {config: `{"permission":"deny"}`, want: `{"edit *":{"*":"deny"},"bash *":{"*":"deny"},"webfetch *":{"*":"deny"}}`},
+		"patterns, in order": {
+			config: `{"permission":{"*":"allow","bash":{"rm *":"deny","rm *.o":"allow","*token*":"***"}}}`,
+			want:   `"bash *":{"*":"ask","rm *":"deny","rm *.o":"ask","*token*":"deny"}`,
+		},
+		"the variable": {variable: `{"read":"deny"}`, want: `{"read":"deny","edit *":`},
+		"a server's tool": {
+			config: `{"mcp":{"my.db":{}},"permission":{"my_db_drop":"deny"}}`,
+			want:   `"my_db_* *":{"*":"ask"},"my_db_drop *":"deny"}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.check(os.WriteFile(filepath.Join(r.project, "opencode.json"), []byte(c.config), 0o600))
+			r.options.Env = func() loginenv.Env { return loginenv.Env{"HOME=" + r.home, "OPENCODE_PERMISSION=" + c.variable} }
+			r.restart()
+			id := r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("env OPENCODE_PERMISSION")})
+			r.contains(r.ends(id, chat.Idle).Row.Reply, c.want)
+		})
+	}
+}
+
+func TestNothingIsSentToOpenCodeUnderUnknownRules(t *testing.T) {
+	r := newRig(t)
+	r.check(os.WriteFile(filepath.Join(r.project, "opencode.json"), []byte(`{"permission":`), 0o600))
+	r.fails(r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("say sent")}), "Nothing was sent")
+}
+
+func TestOpenCodeIsKnownBehindAPackageRunner(t *testing.T) {
+	r := newRig(t)
+	runner := filepath.Join(r.home, "npx")
+	r.check(os.Symlink("/bin/sh", runner))
+	script := `[ "$0" = opencode-ai@latest ] && exec ` + scriptedAgent + ` "$@"`
+	r.config.Harness["mine"] = settings.Harness{Command: []string{runner, "-c", script, "opencode-ai@latest", "acp"}}
+	r.check(os.WriteFile(filepath.Join(r.project, "opencode.json"), []byte(`{"permission":{"bash":"deny"}}`), 0o600))
+	r.restart()
+	id := r.begin(chat.Start{Harness: "mine", Message: text("env OPENCODE_PERMISSION")})
+	r.contains(r.ends(id, chat.Idle).Row.Reply, `"bash *":{"*":"deny"}`)
+}
