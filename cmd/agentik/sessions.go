@@ -8,18 +8,14 @@ import (
 	"io"
 	"os"
 
-	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
 	"agentik/internal/control"
-	"agentik/internal/filewatch"
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
 	"agentik/monitor/listing"
-	"agentik/shell/watch"
 )
 
 func sessionsCommand() *cobra.Command {
@@ -87,74 +83,6 @@ func (s *sessionSource) once(ctx context.Context, scanned bool) (monitor.Snapsho
 	var snapshot monitor.Snapshot
 	err = json.Unmarshal(document, &snapshot)
 	return snapshot.WithHistory(s.history), err
-}
-
-// watch follows the running Agentik, and carries on alone if there is none or it ends.
-func (s *sessionSource) watch(ctx context.Context, show func(monitor.Snapshot) error) error {
-	var excluded monitor.Exclusions
-	showAll := func(snapshot monitor.Snapshot) error {
-		if len(s.history.Sessions) > 0 {
-			s.history = snapshot.WithHistory(s.history)
-			if config, err := settings.Load(paths.Config()); err == nil { // whoever follows the settings reports a mistake
-				excluded = monitor.Exclude(config.ExcludedProjects, xdg.Home)
-			}
-			snapshot = excluded.Hide(s.history)
-		}
-		return show(snapshot)
-	}
-	err := control.Sessions.Stream(ctx, paths.Runtime(), control.SessionsArgs{Watch: true}, func(document json.RawMessage) error {
-		var snapshot monitor.Snapshot
-		if err := json.Unmarshal(document, &snapshot); err != nil {
-			return err
-		}
-		return showAll(snapshot)
-	})
-	if ctx.Err() != nil {
-		return nil
-	}
-	if err != nil && !errors.Is(err, control.ErrNotRunning) && !errors.Is(err, control.ErrLost) {
-		return err
-	}
-	return s.watchAlone(ctx, showAll)
-}
-
-func (s *sessionSource) watchAlone(ctx context.Context, show func(monitor.Snapshot) error) error {
-	config, err := settings.Load(paths.Config())
-	if err != nil {
-		return err
-	}
-	sources := watch.Sources{Monitor: newMonitor(config), Hosts: newHosts(), Desktop: thisDesktop()}
-	defer sources.Hosts.Close()
-	configureHosts(sources.Hosts, config)
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	var group errgroup.Group
-	group.Go(func() error {
-		// The list is still worth having if settings cannot be followed.
-		if err := filewatch.Run(running, []string{paths.Config()}, func() { s.reloadSettings(sources) }); err != nil && running.Err() == nil {
-			fmt.Fprintln(s.messages, "agentik: changes to the settings will not be noticed:", err)
-		}
-		return nil
-	})
-	var showErr error
-	err = watch.Run(running, sources, func(snapshot monitor.Snapshot) {
-		if showErr == nil {
-			showErr = show(snapshot)
-		}
-		if showErr != nil {
-			stop()
-		}
-	})
-	return errors.Join(err, showErr, group.Wait())
-}
-
-func (s *sessionSource) reloadSettings(sources watch.Sources) {
-	if config, err := settings.Load(paths.Config()); err != nil {
-		fmt.Fprintln(s.messages, "agentik:", err)
-	} else {
-		sources.Monitor.SetExcluded(config.ExcludedProjects)
-		configureHosts(sources.Hosts, config)
-	}
 }
 
 func sessionPrinter(out, messages io.Writer, asJSON, watch bool) func(monitor.Snapshot) error {

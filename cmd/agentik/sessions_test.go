@@ -176,3 +176,39 @@ func TestSettingsKnowEveryHarness(t *testing.T) {
 		}
 	}
 }
+
+func TestAWatchFollowsHarnessSettingsAndJoinsAPillThatStartsLater(t *testing.T) {
+	agent, err := onStage(t).Start(demo.Role{Harness: monitor.Claude, Project: "shop"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	agent.Prompt("Hello")
+	ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
+	defer stop()
+	reader, writer := io.Pipe()
+	go func() { writer.CloseWithError(execute(ctx, writer, "sessions", "--watch", "--json")) }()
+	lines := bufio.NewReader(reader)
+	await := func(text string) {
+		for line := ""; !strings.Contains(line, text); {
+			if line, err = lines.ReadString('\n'); err != nil {
+				t.Fatalf("no list has %s: %v", text, err)
+			}
+		}
+	}
+	await(agent.ID)
+	writeSettings(t, "[harness.claude]\nenabled = false\n")
+	await(`"sessions":[]`)
+
+	pill, err := control.Listen(paths.Runtime())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pill.Close()
+	control.Sessions.Handle(pill, func(_ context.Context, _ control.Peer, _ control.SessionsArgs, send func(json.RawMessage) error) error {
+		return send(json.RawMessage(`{"version":1,"sessions":[{"id":"a request","state":"blocked"}]}`))
+	})
+	go pill.Serve(ctx)
+	await("a request")
+	stop()
+	_, _ = io.Copy(io.Discard, lines)
+}

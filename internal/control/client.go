@@ -70,7 +70,7 @@ func (m Method[Args, Reply]) Stream(ctx context.Context, dir string, args Args, 
 }
 
 func dial(dir string) (*net.UnixConn, error) {
-	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: socketPath(dir)})
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: SocketPath(dir)})
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
 		return nil, ErrNotRunning
 	}

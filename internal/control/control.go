@@ -52,4 +52,5 @@ type answer struct {
 	Error string          `json:"error,omitempty"`
 }
 
-func socketPath(dir string) string { return filepath.Join(dir, "control.sock") }
+// SocketPath is where the running Agentik listens.
+func SocketPath(dir string) string { return filepath.Join(dir, "control.sock") }

@@ -43,7 +43,7 @@ func Listen(dir string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := claim(lock, socketPath(dir))
+	listener, err := claim(lock, SocketPath(dir))
 	if err != nil {
 		lock.Close()
 		return nil, err
