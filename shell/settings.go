@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 	"agentik/shell/state"
 )
 
-func (a *app) lastGoodSettings() string { return filepath.Join(a.StateDir, "last-good-config.toml") }
+func (a *app) lastGoodSettings() string { return settings.LastGoodPath(a.StateDir) }
 
 func (a *app) watchSettings() {
 	a.watchFiles([]string{a.SettingsPath}, func(ctx context.Context) {

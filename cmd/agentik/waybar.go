@@ -25,11 +25,10 @@ func waybarCommand() *cobra.Command {
 		Short: "Stream JSON for a Waybar custom module",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			config, err := settings.Load(paths.Config())
-			if err != nil {
-				return err
-			}
+			// Beside the running Agentik a mistake goes in the tooltip. Without it, the watch below stops.
+			config, err := settings.LoadOrLastGood(paths.Config(), settings.LastGoodPath(paths.State()))
 			stream := &barStream{model: state.New(config), out: command.OutOrStdout()}
+			stream.model.SetProblem(state.ConcernSettings, err)
 			var following sync.WaitGroup
 			defer following.Wait()
 			ctx, stop := context.WithCancel(command.Context())

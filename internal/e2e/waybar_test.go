@@ -3,10 +3,12 @@ package e2e
 import (
 	"image/color"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"agentik/assets"
+	"agentik/internal/settings"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
 )
@@ -63,5 +65,22 @@ func TestSwayAcceptsItsSnippet(t *testing.T) {
 		if !strings.HasPrefix(line, "exec ") {
 			d.Msg(strings.TrimSpace(line))
 		}
+	}
+}
+
+func TestWaybarKeepsTheRunningAppsLastGoodSettings(t *testing.T) {
+	d := NewDesk(t, bin)
+	d.Configure("privacy = true\n")
+	d.Agent(monitor.Claude, "diary")
+	d.Start("--no-pill")
+	d.Wait("the settings to be kept", func() bool {
+		_, err := os.Stat(settings.LastGoodPath(filepath.Join(d.Stage.Home, ".local/state/agentik")))
+		return err == nil
+	})
+	d.Configure("privacy = tru\n")
+	bar := d.Background(d.Agentik("waybar"))
+	d.Wait("the module", func() bool { return strings.Contains(bar.Said(), "Claude Code: Working") })
+	if said := bar.Said(); strings.Contains(said, "diary") || !strings.Contains(said, "Settings have a mistake") {
+		t.Fatal(said)
 	}
 }

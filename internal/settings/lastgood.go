@@ -11,6 +11,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+// LastGoodPath is where the running app keeps its copy.
+func LastGoodPath(stateDir string) string { return filepath.Join(stateDir, "last-good-config.toml") }
+
 // LoadAndKeep is Load, and keeps a copy of a good file at lastGood.
 func LoadAndKeep(path, lastGood string) (Settings, error) {
 	loaded, text, err := load(path)
