@@ -77,6 +77,9 @@ func (k *Keeper) logRound(sessions []monitor.Session, now time.Time) error {
 	}
 	entries := map[string]*entry{}
 	err := k.edit(target, func(n *note) error {
+		if n.unclosed { // perhaps it is being typed
+			return errUnclosed
+		}
 		bindings := n.bindings()
 		// Where several go after the same line, the most deeply nested must come first.
 		parentLine := func(s monitor.Session) int {

@@ -113,7 +113,7 @@ func (k *Keeper) Sync(snapshot monitor.Snapshot, now time.Time) error {
 		}
 		for _, session := range archived {
 			if found := target.Entries[Address(session)]; found != nil {
-				found.Status, found.current = Done, true
+				found.Status = Done
 			}
 		}
 		problems = errors.Join(problems, k.update(target, now))
@@ -194,7 +194,8 @@ func (k *Keeper) changedRecords(target *followed, read bool, now time.Time) map[
 	for address, known := range target.Entries {
 		session, _ := ParseAddress(address)
 		wanted := known.record(session, now)
-		if sum := wanted.hash(); (known.current || known.Journal) && sum != known.Applied && (!read || sum != known.missed) {
+		certain := known.current || known.Journal || known.Status == Done
+		if sum := wanted.hash(); certain && sum != known.Applied && (!read || sum != known.missed) {
 			changed[session] = wanted
 		}
 		if pause := known.lastActivity().Add(pauseAfter); known.Journal && pause.After(now) {

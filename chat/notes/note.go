@@ -4,6 +4,7 @@ package notes
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -36,6 +37,7 @@ type note struct {
 	mark     string
 	lines    []line
 	newline  string
+	unclosed bool // it ends inside a fenced code block
 	replaced map[int]string
 	added    map[int][]string // after a line; -1 is the start of an empty note
 }
@@ -46,8 +48,15 @@ func parse(text string) (*note, error) {
 	}
 	body := strings.TrimPrefix(text, byteOrderMark)
 	n := &note{mark: text[:len(text)-len(body)], newline: "\n", replaced: map[int]string{}, added: map[int][]string{}}
-	n.lines = make([]line, 0, strings.Count(body, "\n")+1)
-	for whole := range strings.Lines(body) {
+	separator := "\n"
+	if !strings.Contains(body, "\n") && strings.Contains(body, "\r") {
+		separator, n.newline = "\r", "\r"
+	}
+	n.lines = make([]line, 0, strings.Count(body, separator)+1)
+	for whole := range strings.SplitAfterSeq(body, separator) {
+		if whole == "" {
+			break
+		}
 		text := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
 		n.lines = append(n.lines, line{text: text, ending: whole[len(text):], parent: noParent})
 	}
@@ -99,7 +108,7 @@ func (n *note) classify(from int) {
 			}
 		case rest == "":
 			l.kind = blank
-		case l.indent >= tabWidth && len(open) == 0:
+		case l.indent >= tabWidth && len(open) == 0, n.indentedInItem(i):
 			l.kind = code
 		case fenceOf(rest[marker:]) != "":
 			l.kind, fence, fenceIndent, fenceDepth = code, fenceOf(rest[marker:]), l.indent+marker, len(open)
@@ -107,6 +116,24 @@ func (n *note) classify(from int) {
 			l.kind, l.content, open = item, len(l.text)-len(rest)+marker, append(open, i)
 		}
 	}
+	n.unclosed = fence != ""
+}
+
+// indentedInItem reports whether a line is indented code inside a list item. Such code cannot interrupt text.
+func (n *note) indentedInItem(at int) bool {
+	l := &n.lines[at]
+	if l.parent == noParent {
+		return false
+	}
+	parent, before := &n.lines[l.parent], n.lines[at-1].kind
+	return (before == blank || before == code) && l.indent >= columns(parent.text[:parent.content])+tabWidth
+}
+
+var errUnclosed = errors.New("a code block is never closed, and would swallow the record")
+
+// endsInCode reports whether a line added after this one would lie in a code block that is never closed.
+func (n *note) endsInCode(at int) bool {
+	return n.unclosed && !slices.ContainsFunc(n.lines[at+1:], func(l line) bool { return l.kind != code }) && n.lines[at].kind == code
 }
 
 func columns(indent string) (width int) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Keyword is the word that says where a task stands.
@@ -37,9 +38,8 @@ var (
 	beforeKeyword = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\*\*\d\d?:\d\d\*\*[ \t]+)?(?:\[(.)\](?:[ \t]+|$))?`)
 	})
-	aroundTitle = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:\[#[A-Z]\]\s+)?(?:\d\d?:\d\d(?:-\d\d?:\d\d)?\s+)?|(?:\s+\^[\w-]+)?\s*$`)
-	})
+	aroundText  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:\[#[A-Z]\]\s+)?|(?:\s+\^[\w-]+)?\s*$`) })
+	leadingTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?:\d\d(?:-\d\d?:\d\d)?\s+`) })
 )
 
 // task is a list item, split around its keyword.
@@ -65,7 +65,10 @@ func taskOf(l *line) task {
 
 func (t task) finished() bool { return t.ticked || slices.Contains(finishedKeywords, t.keyword) }
 
-func (t task) title() string { return aroundTitle().ReplaceAllString(t.after, "") }
+// text keeps a leading time, which may be part of what is asked.
+func (t task) text() string { return aroundText().ReplaceAllString(t.after, "") }
+
+func (t task) title() string { return leadingTime().ReplaceAllString(t.text(), "") }
 
 func (t task) with(keyword Keyword) string {
 	if t.keyword == "" {
@@ -85,19 +88,25 @@ func (n *note) delegable(at int) error {
 		return errors.New("the line is in a code block")
 	case l.kind == frontMatter:
 		return errors.New("the line is in the front matter")
+	case strings.HasPrefix(strings.TrimLeft(l.text, " \t"), ">"):
+		return errors.New("the line is in a quote or a callout, where no record can be kept")
 	case l.kind != item || taskOf(l).title() == "" || isRecord(l.body()):
 		return errors.New(`the line is no task; a task is a list item, such as "- TODO Fix the cart total"`)
 	case taskOf(l).finished():
 		return errors.New("the task is finished")
 	case slices.ContainsFunc(n.children(at), func(child int) bool { return isSessionLink(n.lines[child].body()) }):
 		return errors.New("the task is already bound to a session; delete its " + linkSign + " line to unbind it")
+	case n.endsInCode(n.end(at)):
+		return errUnclosed
+	case !utf8.ValidString(n.prompt(at)):
+		return errors.New("the task is not UTF-8 text")
 	}
 	return nil
 }
 
 // prompt is a task and the lines in it, without their common indent and without the records of sessions.
 func (n *note) prompt(at int) string {
-	lines := []string{taskOf(&n.lines[at]).title()}
+	lines := []string{taskOf(&n.lines[at]).text()}
 	indent := n.childIndent(at)
 	for _, l := range n.lines[at+1 : n.end(at)+1] {
 		if l.kind != item || !isSessionLink(l.body()) {
