@@ -138,3 +138,18 @@ func TestWithoutThePillDelegateStaysInTheForeground(t *testing.T) {
 		}
 	}
 }
+
+func TestANotesPathIsResolvedAsTheShellWould(t *testing.T) {
+	d := NewTerminal(t, bin)
+	scripted(d)
+	d.Write("vault/projects/shop.md", "")
+	note, namesake := d.Write("vault/today.md", "- say hi\n"), d.Write("today.md", "- say other\n")
+	command := d.Agentik("delegate", "../today.md:1")
+	command.Dir = filepath.Join(d.Stage.Home, "projects")
+	command.Env = append(command.Env, "PWD="+command.Dir)
+	d.Check(os.Symlink("vault/projects", command.Dir))
+	d.Check(command.Run())
+	if !strings.Contains(d.read(note), "💬 hi") || d.read(namesake) != "- say other\n" {
+		t.Fatal(d.read(note), d.read(namesake))
+	}
+}
