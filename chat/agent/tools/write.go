@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
@@ -44,7 +43,7 @@ func (w *Workspace) write(_ context.Context, args writeArguments, ask agent.Ask)
 	if err != nil {
 		return "", err
 	}
-	return w.change("Write", path, ask, func(string) (string, error) { return args.Content, nil })
+	return w.change("Write", path, ask, func(text string) (string, error) { return overwrite(text, args.Content) })
 }
 
 func (w *Workspace) edit(_ context.Context, args editArguments, ask agent.Ask) (string, error) {
@@ -80,25 +79,6 @@ func (w *Workspace) revise(name string, ask agent.Ask, rewrite func(string) (str
 		return "", err
 	}
 	return w.change("Edit", path, ask, rewrite)
-}
-
-// replace keeps a file's CRLF line ends, which the model is never shown.
-func replace(text, old, fresh string, all bool) (string, error) {
-	if 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") {
-		toCRLF := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
-		old, fresh = toCRLF.Replace(old), toCRLF.Replace(fresh)
-	}
-	switch count := strings.Count(text, old); {
-	case old == "":
-		return "", errors.New("old_text is empty")
-	case count == 0:
-		return "", errors.New("old_text is not in the file")
-	case count > 1 && !all:
-		return "", fmt.Errorf("old_text occurs %d times: include more of its surroundings", count)
-	case len(text)+count*(len(fresh)-len(old)) > maxFile:
-		return "", fmt.Errorf("the file would pass the limit of %d MiB", maxFile>>20)
-	}
-	return strings.ReplaceAll(text, old, fresh), nil
 }
 
 // change replaces a file in one step, if it is still what the model read and what the user was shown.
