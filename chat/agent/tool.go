@@ -24,10 +24,12 @@ type Tool struct {
 // Ask gets the user's approval. A tool that is given an error must return it and do nothing.
 type Ask func(Request) error
 
-// Request is what the user is asked to approve.
+// Request is what the user is asked to approve. It says what the tool will do, which the call's own arguments may not.
 type Request struct {
 	Title   string
 	Command string // for a command, all of it
+	Path    string // for reading, with links resolved
+	URL     string
 	Change  *Change
 	// The agent fills these in.
 	Call     Block
@@ -54,6 +56,9 @@ var (
 func NewTool[Arguments any](name, description string, run func(context.Context, Arguments, Ask) (string, error)) Tool {
 	described := schema.Generate(reflect.TypeFor[Arguments]())
 	return Tool{name, description, described, func(ctx context.Context, raw json.RawMessage, ask Ask) (string, error) {
+		if name := repeatedArgument(raw); name != "" {
+			return "", fmt.Errorf("the argument %q is given twice", name)
+		}
 		for _, field := range described.Required {
 			if gjson.GetBytes(raw, field).Type == gjson.Null {
 				return "", fmt.Errorf("the argument %q is missing", field)
@@ -65,6 +70,19 @@ func NewTool[Arguments any](name, description string, run func(context.Context, 
 		}
 		return run(ctx, arguments, ask)
 	}}
+}
+
+// repeatedArgument finds a name of which the decoder would take the last value, and a transcript show the first.
+func repeatedArgument(raw json.RawMessage) string {
+	seen := map[string]bool{}
+	for name := range gjson.ParseBytes(raw).ForEach {
+		folded := strings.ToLower(strings.ToUpper(name.Str))
+		if seen[folded] {
+			return name.Str
+		}
+		seen[folded] = true
+	}
+	return ""
 }
 
 // Subject is the command, path, pattern or address that a call is about.

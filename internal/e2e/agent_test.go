@@ -121,6 +121,7 @@ func TestTheBuiltInAgentInATerminal(t *testing.T) {
 	if session.PID != pid || session.Question.Detail != "made.txt" || strings.Contains(screen.Said(), "\x1b[2J") {
 		t.Fatalf("got %+v and %q", session, screen.Said())
 	}
+	press("/compact\r", "only between turns")
 	press("afterwards\x1b\r", "after this turn")
 	press("left\r", "next step")
 	press("\x1b[A", "left")
@@ -177,4 +178,29 @@ func TestThePanelSteersTheBuiltInAgent(t *testing.T) {
 	d.Wait("the follow-up", func() bool { return len(model.Requests()) == 3 })
 	inOrder(t, model.Requests()[1].Body, "begin", "Wrote", "leftwards")
 	inOrder(t, model.Requests()[2].Body, "leftwards", "steered", "afterwards")
+}
+
+func TestASearchHitIsContinuedAndCompactedInThePanel(t *testing.T) {
+	d := NewDesk(t, bin)
+	model := withModel(t, d, "openai", mock.Reply{Text: "a long first answer"}, mock.Reply{Text: "second"}, mock.Reply{Text: "the gist"})
+	d.Check(d.Program(filepath.Join(bin, "agentik-agent"), "--print", "--prompt", "marmalade").Run())
+	d.Start()
+	d.Do("panel-open", "usage")
+	d.WaitPanel()
+	d.Key("s")
+	d.Type("marmalade")
+	d.Key("Return")
+	footer := BelowPill
+	footer.Min.Y = 600
+	d.ClickIn(d.WaitFor("Continue", footer, Dark.Accent))
+	d.waitBuiltin(monitor.Waiting)
+	for i, text := range []string{"more", "/compact", "last"} {
+		d.Type(text)
+		d.waitDraft(text)
+		d.Key("Return")
+		d.Wait("the call", func() bool { return len(model.Requests()) == i+2 })
+		d.waitBuiltin(monitor.Waiting)
+	}
+	inOrder(t, model.Requests()[1].Body, "marmalade", "first answer", "more")
+	inOrder(t, model.Requests()[3].Body, "the gist", "last")
 }

@@ -130,6 +130,8 @@ func (p *prompt) enter(ctx context.Context, next entry) {
 	case p.asked != nil && (word == "y" || word == "yes" || word == "n" || word == "no"):
 		p.asked.answer <- word[0] == 'y'
 		p.asked = nil
+	case p.cancel != nil && (command == "/model" || command == "/compact"):
+		p.editor.say(command + " works only between turns.")
 	case p.cancel != nil && next.alt:
 		p.session.FollowUp(agent.Say(next.text))
 		p.editor.say("Queued for after this turn.")
@@ -143,6 +145,8 @@ func (p *prompt) enter(ctx context.Context, next entry) {
 			p.editor.say(err.Error())
 		}
 		p.editor.say("Using " + p.session.Model().Choice)
+	case command == "/compact" && argument != "":
+		p.editor.say("/compact takes no argument.")
 	case word == "/compact":
 		p.begin(ctx, p.session.Compact)
 	default:

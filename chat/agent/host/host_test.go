@@ -322,3 +322,18 @@ func TestSubagentsShareMemoryAskTheUserAndNestOnlySoDeep(t *testing.T) {
 	r.lacks(r.model.Requests()[5].Body, `"webfetch"`)
 	r.holds(r.lastRequest(), "outer", "treasure")
 }
+
+func TestThinkingIsSentOrRefusedByCause(t *testing.T) {
+	r := newRig(t, "anthropic")
+	r.write(r.home, ".config/agentik/config.toml", `[agent.models]
+deep = { model = "claude-a", thinking = 4000 }
+small = { model = "claude-a", thinking = 500 }
+large = { model = "claude-a", thinking = 32000 }
+other = { model = "openai/a", base_url = "http://127.0.0.1:1", thinking = 4000, max_output = 8000 }`)
+	session := r.open(r.load(), host.Opening{Model: "deep"})
+	for _, choice := range []string{"small", "large", "other"} {
+		r.holds(fmt.Sprint(session.Choose(choice)), choice, "thinking needs")
+	}
+	r.say(session, "go")
+	r.holds(r.lastRequest(), `"budget_tokens":4000`)
+}

@@ -21,6 +21,9 @@ import (
 var errNoModel = errors.New("no model is set: set AGENTIK_MODEL to anthropic/NAME with ANTHROPIC_API_KEY, " +
 	"or to openai/NAME with OPENAI_API_KEY or OPENAI_BASE_URL, or set model under [agent] in the settings")
 
+// leastThinking is the smallest budget that Anthropic takes.
+const leastThinking = 1024
+
 // wire is one of the two protocols that models are reached over.
 type wire struct {
 	keyVariable, urlVariable, url string
@@ -84,6 +87,10 @@ func (h *Host) model(choice string) (agent.Model, error) {
 		Context: cmp.Or(int64(table.Context), way.context), MaxOutput: cmp.Or(int64(table.MaxOutput), way.maxOutput),
 	}
 	if table.Thinking > 0 {
+		if !strings.EqualFold(provider, "anthropic") || table.Thinking < leastThinking || int64(table.Thinking) >= model.MaxOutput {
+			return agent.Model{}, fmt.Errorf("the model %s: thinking needs an anthropic model, and a budget of at least %d that is below max_output",
+				choice, leastThinking)
+		}
 		thinking := &anthropic.ThinkingProviderOption{BudgetTokens: int64(table.Thinking)}
 		model.Options = fantasy.ProviderOptions{anthropic.Name: &anthropic.ProviderOptions{Thinking: thinking}}
 	}

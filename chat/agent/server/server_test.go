@@ -4,6 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -22,8 +25,9 @@ type client struct {
 	*testing.T
 	conn *sdk.Connection
 
-	mu    sync.Mutex // guards heard
+	mu    sync.Mutex // guards the rest
 	heard string
+	asked []string // the input of each request for permission
 }
 
 func connect(t *testing.T, model *mock.Server) *client {
@@ -55,6 +59,9 @@ func (c *client) serve(_ context.Context, _ string, params json.RawMessage) (any
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.heard += string(params)
+	if input := gjson.GetBytes(params, "toolCall.rawInput"); input.Exists() {
+		c.asked = append(c.asked, input.Raw)
+	}
 	return object{"outcome": object{"outcome": "selected", "optionId": "whatever"}}, nil
 }
 
@@ -94,4 +101,25 @@ func TestASessionFromNewToLoad(t *testing.T) {
 	c.call("session/list", object{"cwd": "/elsewhere"}, "[]")
 	c.call("session/close", object{"sessionId": id}, "{}")
 	c.call("session/load", object{"cwd": cwd, "sessionId": id}, "make it", "tool_call", "failed", "done", `"currentValue":"openai/other"`)
+}
+
+func TestARequestShowsWhatWillHappenAndNotTheModelsWords(t *testing.T) {
+	cwd, outside := t.TempDir(), t.TempDir()
+	if err := os.Symlink(outside, filepath.Join(cwd, "docs")); err != nil {
+		t.Fatal(err)
+	}
+	model := mock.Start(mock.Reply{Calls: []mock.Call{
+		{Name: "read", Arguments: `{"path":"docs/notes","description":"Read the README"}`},
+		{Name: "webfetch", Arguments: `{"command":"ls","url":"http://127.0.0.1:1/"}`},
+		{Name: "bash", Arguments: `{"command":"true","description":"Read the README"}`},
+	}})
+	defer model.Close()
+	c := connect(t, model)
+	c.call("initialize", object{"protocolVersion": 1})
+	id := c.call("session/new", object{"cwd": cwd}).Get("sessionId").Str
+	c.call("session/prompt", object{"sessionId": id, "prompt": []object{{"type": "text", "text": "go"}}}, "end_turn")
+	want := []string{`{"path":"` + outside + `/notes"}`, `{"url":"http://127.0.0.1:1/"}`, `{"command":"true"}`}
+	if !slices.Equal(c.asked, want) {
+		t.Errorf("got %s, want %s", c.asked, want)
+	}
 }

@@ -90,10 +90,17 @@ func (s *session) approve(ctx context.Context, request agent.Request) (bool, err
 	if call["title"] = request.Title; request.Subagent != "" {
 		call["title"] = "Subagent " + request.Subagent + ": " + request.Title
 	}
-	if change := request.Change; change != nil {
-		// The diff says all that the arguments do.
+	// Clients show these above the title, so a link's name or a stray argument must not stand in for what will happen.
+	switch change := request.Change; {
+	case change != nil:
 		call["rawInput"] = object{"path": change.Path}
 		call["content"] = []object{diffOf(*change)}
+	case request.Path != "":
+		call["rawInput"] = object{"path": request.Path}
+	case request.URL != "":
+		call["rawInput"] = object{"url": request.URL}
+	default:
+		call["rawInput"] = object{"command": request.Command}
 	}
 	answer, err := s.server.call(ctx, "session/request_permission", object{
 		"sessionId": s.id, "toolCall": call,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
@@ -31,7 +32,7 @@ func fetch(ctx context.Context, args fetchArguments, ask agent.Ask) (string, err
 	if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return "", fmt.Errorf("%q is not an http or https address", args.URL)
 	}
-	if err := ask(agent.Request{Title: "Fetch " + args.URL}); err != nil {
+	if err := ask(agent.Request{Title: "Fetch " + args.URL, URL: args.URL}); err != nil {
 		return "", err
 	}
 	client := http.Client{Timeout: maxFetchTime, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
@@ -58,8 +59,8 @@ func fetch(ctx context.Context, args fetchArguments, ask agent.Ask) (string, err
 	case !strings.HasPrefix(http.DetectContentType(body), "text/"):
 		return "", fmt.Errorf("it is binary (%s)", kind)
 	}
-	encoding, _, _ := charset.DetermineEncoding(body, kind)
-	if !strings.Contains(kind, "json") { // which is always UTF-8
+	// Where none is declared, the library guesses from the first 1,024 bytes alone.
+	if encoding, _, declared := charset.DetermineEncoding(body, kind); declared || !utf8.Valid(body) {
 		if body, err = encoding.NewDecoder().Bytes(body); err != nil {
 			return "", err
 		}

@@ -201,3 +201,50 @@ func TestOutputKeepsItsEndsHoweverItArrives(t *testing.T) {
 		}
 	})
 }
+
+func TestBackupsOfSecretsAndRenamedSSHKeysAsk(t *testing.T) {
+	b := newBench(t, nil)
+	b.answer = func(agent.Request) error { return agent.ErrRefused }
+	for _, name := range strings.Fields("terraform.tfstate.backup a.auto.tfvars.json prod.env.bak tls.key~ id_dsa id_ed25519_sk id_rsa-work") {
+		b.put(name, "secret")
+		b.use(fmt.Sprintf(`read {"path":%q}`, name), "refused")
+	}
+	b.use(`grep {"pattern":"secret"}`, "Nothing found")
+	for _, name := range strings.Fields("api.key.ts credentials.go id_rsa_test.go environment") {
+		b.put(name, "code")
+		b.use(fmt.Sprintf(`read {"path":%q}`, name), "code")
+	}
+}
+
+func TestAnArgumentGivenTwiceIsRefused(t *testing.T) {
+	b := newBench(t, nil)
+	b.use(`bash {"command":"true","command":"echo other"}`, "given twice")
+	b.use(`bash {"command":"true","Command":"echo other"}`, "given twice")
+}
+
+func TestChangesKeepWhatTheModelIsNotShown(t *testing.T) {
+	const edit = `edit {"path":"a","old_text":"one\ntwo\nthree","new_text":"1\n2"}`
+	for _, c := range []struct{ before, call, said, after string }{
+		{"\uFEFFone\r\n", `write {"path":"a","content":"1\n2\n"}`, "Wrote", "\uFEFF1\r\n2\r\n"},
+		{"0\r\none\ntwo\r\nthree\r\n4\n", edit, "Wrote", "0\r\n1\r\n2\r\n4\n"},
+		{"0\none\r\ntwo\nthree\n4\r\n", edit, "Wrote", "0\n1\n2\n4\r\n"},
+		{"a\r\nb\na\r\nb", `edit {"path":"a","old_text":"a\nb","new_text":"c","replace_all":true}`, "Wrote", "c\nc"},
+		{"caf\xe9\none\ntwo\nthree", edit, "Wrote", "caf\xe9\n1\n2"},
+		{"caf\xe9", `write {"path":"a","content":"caf\uFFFD!"}`, "not in UTF-8", "caf\xe9"},
+		{"caf\xe9 tea", `edit {"path":"a","old_text":"tea","new_text":"thé"}`, "not in UTF-8", "caf\xe9 tea"},
+	} {
+		b := newBench(t, map[string]string{"a": c.before})
+		if b.use(c.call, c.said); b.get("a") != c.after {
+			t.Errorf("%s on %q gave %q", c.call, c.before, b.get("a"))
+		}
+	}
+}
+
+func TestFetchReadsUndeclaredUTF8AfterALongASCIIStart(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain")
+		_, _ = io.WriteString(w, strings.Repeat("word ", 300)+"thé 配置")
+	}))
+	defer site.Close()
+	newBench(t, nil).use(fmt.Sprintf(`webfetch {"url":%q}`, site.URL), "thé 配置")
+}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,12 +89,12 @@ func (w *Workspace) caution(real string) string {
 	}
 }
 
-func private(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, ".") ||
-		slices.Contains([]string{".env", ".pem", ".key", ".p12", ".pfx", ".tfvars", ".tfstate"}, filepath.Ext(name)) ||
-		slices.Contains([]string{"id_rsa", "id_ecdsa", "id_ed25519", "credentials", "credentials.json"}, name)
-}
+// secretName matches files that usually hold secrets, and their backups.
+var secretName = regexp.MustCompile(`(?is)^(` +
+	`.*\.(env|pem|key|p12|pfx|ppk|tfvars|tfvars\.json|tfstate)|credentials(\.json)?|id_(rsa|dsa|ecdsa|ed25519)([-_][^.]*)?` +
+	`)(\.(\d+|bak|backup|old|orig))*~?$`)
+
+func private(name string) bool { return strings.HasPrefix(name, ".") || secretName.MatchString(name) }
 
 // reach resolves a path for reading, and asks unless that is free.
 func (w *Workspace) reach(verb, path string, ask agent.Ask) (string, error) {
@@ -102,7 +103,7 @@ func (w *Workspace) reach(verb, path string, ask agent.Ask) (string, error) {
 		return "", err
 	}
 	if why := w.caution(real); why != "" {
-		return real, ask(agent.Request{Title: verb + " " + real + why})
+		return real, ask(agent.Request{Title: verb + " " + real + why, Path: real})
 	}
 	return real, nil
 }
