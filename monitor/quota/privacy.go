@@ -30,6 +30,9 @@ func identities(document gjson.Result) []string {
 		if value.Type != gjson.JSON {
 			if text := monitor.OneLine(value.String(), maxDocument); isIdentity && len(text) >= shortest && len(found) < 10*maxQuotas {
 				found = append(found, text)
+				if name, _, isAddress := strings.Cut(text, "@"); isAddress && len(name) >= shortest {
+					found = append(found, name)
+				}
 			}
 			return
 		}
