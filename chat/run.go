@@ -6,7 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -24,7 +24,7 @@ type run struct {
 	command acp.Command
 	agent   *acp.Agent
 	log     *runLog
-	lock    io.Closer
+	lock    *os.File
 	key     monitor.Key
 
 	// Engine.mu guards these.
@@ -204,9 +204,7 @@ func (r *run) stop() {
 	if r.agent != nil {
 		r.agent.Stop()
 	}
-	if r.lock != nil {
-		r.lock.Close()
-	}
+	r.dropLock()
 	r.log.close()
 	c := r.chat
 	defer c.engine.change()()

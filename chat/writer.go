@@ -39,9 +39,7 @@ func (r *run) takeLock() error {
 	if err != nil {
 		return ownError{fmt.Errorf("lock the session: %w", err)}
 	}
-	if r.lock != nil {
-		r.lock.Close()
-	}
+	r.dropLock()
 	r.lock = file
 	place := fnv.New64a()
 	fmt.Fprintf(place, "%s/%s", r.key.Harness, r.key.ID)
@@ -53,6 +51,16 @@ func (r *run) takeLock() error {
 		return ownError{fmt.Errorf("lock the session: %w", err)}
 	}
 	return nil
+}
+
+// dropLock unlocks before it closes: another chat's agent, forked but not yet started, holds a copy of the descriptor.
+func (r *run) dropLock() {
+	if r.lock == nil {
+		return
+	}
+	_ = unix.FcntlFlock(r.lock.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_UNLCK}) // closing frees it too, only later
+	r.lock.Close()
+	r.lock = nil
 }
 
 // checkUnowned passes a session that the monitor does not cover: only the lock guards that.

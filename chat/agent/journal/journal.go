@@ -137,5 +137,6 @@ func (j *Journal) Close() error {
 	if j.blank {
 		return errors.Join(os.Remove(j.Path), j.file.Close())
 	}
-	return errors.Join(j.file.Sync(), j.file.Close())
+	// A tool's command that is forked but not yet started holds a copy of the descriptor, and with it the lock.
+	return errors.Join(j.file.Sync(), unix.Flock(int(j.file.Fd()), unix.LOCK_UN), j.file.Close())
 }
