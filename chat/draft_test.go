@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"agentik/chat"
-	"agentik/monitor"
 	"agentik/internal/loginenv"
+	"agentik/monitor"
 )
 
 func TestQueuedMessagesSurviveARestart(t *testing.T) {
