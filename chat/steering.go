@@ -8,11 +8,11 @@ import (
 	"agentik/chat/acp"
 )
 
-// Steering implements acp.Client. A message stays in the queue until the agent comes for it,
+// Dequeue implements acp.Client. A message stays in the queue until the agent comes for it,
 // so it can be taken back until then, and begins the next turn if this one ends first.
-func (r *run) Steering(ctx context.Context, all bool) (prompts [][]acp.Content) {
-	for len(prompts) == 0 || all {
-		message, found := r.chat.nextSteering()
+func (r *run) Dequeue(ctx context.Context, wanted acp.Wanted) (prompts [][]acp.Content) {
+	for len(prompts) == 0 || wanted.All {
+		message, found := r.chat.nextQueued(wanted)
 		if !found {
 			break
 		}
@@ -30,9 +30,9 @@ func (r *run) Steering(ctx context.Context, all bool) (prompts [][]acp.Content) 
 	return prompts
 }
 
-func (c *conversation) nextSteering() (Message, bool) {
+func (c *conversation) nextQueued(wanted acp.Wanted) (Message, bool) {
 	defer c.engine.change()()
-	i := slices.IndexFunc(c.queue, func(message Message) bool { return message.Steers })
+	i := slices.IndexFunc(c.queue, func(message Message) bool { return message.Steers || wanted.FollowUps })
 	if i < 0 || c.turn == nil || !c.engine.config.enabled {
 		return Message{}, false
 	}

@@ -30,8 +30,14 @@ type Client interface {
 	Ask(ctx context.Context, request inbox.Request, outlivesTurn bool) (inbox.Answer, error)
 	// Notice tells the user of something that the agent did wrong, and that was passed over.
 	Notice(text string)
-	// Steering hands over the first queued steering message, or all of them.
-	Steering(ctx context.Context, all bool) [][]Content
+	// Dequeue hands over queued messages in mid-turn.
+	Dequeue(context.Context, Wanted) [][]Content
+}
+
+// Wanted says which queued messages an agent comes for. The zero value is the first that steers.
+type Wanted struct {
+	All       bool
+	FollowUps bool // also those that wait for the model to finish
 }
 
 // Agent is a running agent. Its methods are safe for concurrent use.

@@ -31,7 +31,9 @@ const (
 
 // guarded runs its arguments beside a guard in the same process group. The guard waits on a pipe
 // that only Agentik holds, so even a killed Agentik takes the group with it.
-const guarded = `/bin/sh -c 'trap "" TERM; read _; sleep 2; kill -TERM 0; sleep 1; kill -KILL 0' <&3 >/dev/null 2>&1 3<&- &
+// It gets none of the agent's keys, which the agent's commands could read in /proc.
+const guarded = `/usr/bin/env -i PATH="$PATH" /bin/sh -c \
+	'trap "" TERM; read _; sleep 2; kill -TERM 0; sleep 1; kill -KILL 0' <&3 >/dev/null 2>&1 3<&- &
 exec "$@" 3<&-`
 
 type process struct {

@@ -23,7 +23,8 @@ func (a *Agent) serve(ctx context.Context, method string, params json.RawMessage
 	case "elicitation/create":
 		return a.elicit(ctx, gjson.ParseBytes(params)), nil
 	case "_agentik/steering":
-		return object{"prompts": a.client.Steering(ctx, gjson.GetBytes(params, "all").Bool())}, nil
+		wanted := Wanted{All: gjson.GetBytes(params, "all").Bool(), FollowUps: gjson.GetBytes(params, "followUps").Bool()}
+		return object{"prompts": a.client.Dequeue(ctx, wanted)}, nil
 	default:
 		return nil, sdk.NewMethodNotFound(method)
 	}

@@ -46,7 +46,7 @@ type Agent struct {
 	queue  queue
 
 	leaf          string
-	recordedModel string
+	recordedModel Entry
 	summary       string  // of all before context
 	context       []Entry // the messages that the model is shown
 	used          int64   // tokens, as last counted and then estimated
@@ -75,15 +75,13 @@ func (a *Agent) Model() Model { return a.config.Model }
 func (a *Agent) SetModel(model Model) { a.config.Model = model }
 
 // RecordedModel is the Choice of the model that the session last used, if any.
-func (a *Agent) RecordedModel() string { return a.recordedModel }
+func (a *Agent) RecordedModel() string { return a.recordedModel.ModelChoice }
 
 // Prompt runs a turn, with its steering and follow-ups, and returns the model's last message.
 // Ending ctx cancels it. However it ends, the session can take another.
 func (a *Agent) Prompt(ctx context.Context, prompt Message) (last Message, err error) {
-	if model := a.config.Model; cmp.Or(model.Choice, model.Name) != a.recordedModel {
-		if err := a.record(Entry{Type: ModelEntry, ModelID: model.Name, ModelChoice: cmp.Or(model.Choice, model.Name)}); err != nil {
-			return last, err
-		}
+	if err := a.recordModel(); err != nil {
+		return last, err
 	}
 	if err := a.recordMessage(prompt); err != nil {
 		return last, err

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"crypto/rand"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ type EntryType string
 // The entries that an agent writes. Others keep their place in the tree and are passed over.
 const (
 	MessageEntry    EntryType = "message"      // Message
-	ModelEntry      EntryType = "model_change" // ModelID
+	ModelEntry      EntryType = "model_change" // ModelID, ModelChoice, ContextWindow
 	CompactionEntry EntryType = "compaction"   // Summary, FirstKept, TokensBefore
 )
 
@@ -32,12 +33,13 @@ type Entry struct {
 	ParentID string    `json:"parentId,omitempty"`
 	Time     time.Time `json:"timestamp"`
 
-	Message      *Message `json:"message,omitempty"`
-	ModelID      string   `json:"modelId,omitempty"`
-	ModelChoice  string   `json:"modelChoice,omitempty"` // Model.Choice
-	Summary      string   `json:"summary,omitempty"`
-	FirstKept    string   `json:"firstKeptEntryId,omitempty"` // empty if the summary covers all before it
-	TokensBefore int64    `json:"tokensBefore,omitempty"`
+	Message       *Message `json:"message,omitempty"`
+	ModelID       string   `json:"modelId,omitempty"`
+	ModelChoice   string   `json:"modelChoice,omitempty"`   // Model.Choice
+	ContextWindow int64    `json:"contextWindow,omitempty"` // Model.Context
+	Summary       string   `json:"summary,omitempty"`
+	FirstKept     string   `json:"firstKeptEntryId,omitempty"` // empty if the summary covers all before it
+	TokensBefore  int64    `json:"tokensBefore,omitempty"`
 }
 
 // Branch returns the path from the root to the newest entry.
@@ -79,11 +81,21 @@ func (a *Agent) recordMessage(message Message) error {
 	return a.record(Entry{Type: MessageEntry, Message: &message})
 }
 
+// recordModel notes a model, or a size of its context, that differs from the last turn's.
+func (a *Agent) recordModel() error {
+	model := a.config.Model
+	entry := Entry{Type: ModelEntry, ModelID: model.Name, ModelChoice: cmp.Or(model.Choice, model.Name), ContextWindow: model.Context}
+	if entry.ModelChoice == a.recordedModel.ModelChoice && entry.ContextWindow == a.recordedModel.ContextWindow {
+		return nil
+	}
+	return a.record(entry)
+}
+
 func (a *Agent) apply(entry Entry) {
 	a.leaf = entry.ID
 	switch {
 	case entry.Type == ModelEntry:
-		a.recordedModel = entry.ModelChoice
+		a.recordedModel = entry
 	case entry.Type == CompactionEntry:
 		a.summary, a.used = entry.Summary, 0
 		first := slices.IndexFunc(a.context, func(kept Entry) bool { return kept.ID == entry.FirstKept })

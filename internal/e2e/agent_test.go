@@ -153,15 +153,7 @@ func TestThePanelSteersTheBuiltInAgent(t *testing.T) {
 	first := mock.Use("write", `{"path":"made.txt","content":"fresh\n"}`)
 	first.Hold = hold
 	model := withModel(t, d, "anthropic", first, mock.Reply{Text: "steered"}, mock.Reply{Text: "followed"})
-	d.Agent(monitor.Claude, "shop") // its folder is offered as the project
-	d.Start()
-	d.Wait("the session", func() bool { return len(d.Sessions().Sessions) == 1 })
-	d.Do("panel-open", "chat")
-	d.WaitPanel()
-	d.Type("begin")
-	d.waitDraft("begin")
-	d.Key("Return")
-	d.Wait("the first call", func() bool { return len(model.Requests()) == 1 })
+	d.chatInPanel(model)
 	d.Type("afterwards")
 	d.Key("alt+Return")
 	d.waitDraft("afterwards")

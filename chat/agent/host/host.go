@@ -4,6 +4,7 @@ package host
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -31,6 +32,11 @@ func Load() (*Host, error) {
 	}
 	home := cmp.Or(string(all.Harness["agentik"].Home), filepath.Join(xdg.DataHome, "agentik"))
 	h := &Host{Shelf: journal.Shelf(home), settings: all.Agent, keys: takeKeys(all.Agent)}
+	if len(h.keys.variables) > 0 {
+		if err := eraseStartingEnvironment(h.keys.environment()); err != nil {
+			return nil, fmt.Errorf("hide the keys from commands: %w", err)
+		}
+	}
 	h.subagents, err = loadSubagents(os.Getenv("AGENTIK_SUBAGENTS"), os.Getenv("AGENTIK_SUBAGENTS_FILE"))
 	return h, err
 }

@@ -337,3 +337,18 @@ other = { model = "openai/a", base_url = "http://127.0.0.1:1", thinking = 4000, 
 	r.say(session, "go")
 	r.holds(r.lastRequest(), `"budget_tokens":4000`)
 }
+
+func TestTheJournalNamesTheContextWindowWheneverItChanges(t *testing.T) {
+	r := newRig(t, "openai")
+	session := r.open(r.load(), host.Opening{})
+	r.say(session, "first")
+	r.say(session, "second")
+	r.must(session.Close())
+	r.write(r.home, ".config/agentik/config.toml", "[agent.models.'openai/mock']\ncontext = 32000")
+	r.say(r.open(r.load(), host.Opening{Resume: session.Journal.ID}), "third")
+	stored := r.read(session.Journal.Path)
+	r.holds(stored, "model_change", `"contextWindow":128000`, "second", "model_change", `"contextWindow":32000`, "third")
+	if count := strings.Count(stored, "model_change"); count != 2 {
+		t.Errorf("%d changes of model", count)
+	}
+}

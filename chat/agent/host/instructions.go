@@ -77,7 +77,7 @@ func readGuide(path string, usersOwn bool, project string) (real, text string) {
 	}
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, maxGuide)) // what was read still serves
-	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n"))
+	text = strings.TrimSpace(strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n").Replace(string(data)))
 	if info.Size() > maxGuide {
 		text += "\n[The rest of the file is left out.]"
 	}

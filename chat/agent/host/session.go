@@ -22,7 +22,9 @@ type Opening struct {
 	OnEvent  func(agent.Event)
 	Approve  func(context.Context, agent.Request) (bool, error)
 	Steering func(context.Context, agent.Delivery) []agent.Message
-	Replay   func(agent.Message) // is given the earlier messages
+	// FollowUps empties a queue that is kept elsewhere. It is called only if the settings deliver all at once.
+	FollowUps func(context.Context) []agent.Message
+	Replay    func(agent.Message) // is given the earlier messages
 }
 
 // Session is an agent with its journal.
@@ -71,7 +73,11 @@ func (s *Session) start(how Opening) error {
 	if err != nil {
 		return err
 	}
-	config.Store, config.OnEvent, config.Approve, config.Hooks.Steering = s.Journal, s.user.OnEvent, s.user.Approve, how.Steering
+	config.Store, config.OnEvent, config.Approve = s.Journal, s.user.OnEvent, s.user.Approve
+	config.Hooks.Steering = how.Steering
+	if how.FollowUps != nil && config.FollowUps == agent.AllAtOnce {
+		config.Hooks.AtStop = func(ctx context.Context, _ agent.Message) []agent.Message { return how.FollowUps(ctx) }
+	}
 	if s.Agent, err = agent.New(config); err != nil {
 		return err
 	}
@@ -101,7 +107,7 @@ func (s *Session) configure(instructions string) (agent.Config, error) {
 		return agent.Config{}, err
 	}
 	keys := s.host.keys
-	workspace.Env, workspace.Readable = keys.environment(), s.briefing.skills
+	workspace.Env, workspace.Readable, workspace.Redact = keys.environment(), s.briefing.skills, keys.redact
 	return agent.Config{
 		Instructions: instructions + "\n\n" + s.briefing.text,
 		Tools:        append(workspace.Tools(), s.teamTools()...),

@@ -194,7 +194,7 @@ func (s *server) open(how host.Opening, replay bool) (object, error) {
 		how.Replay = open.replay
 	}
 	if s.steers {
-		how.Steering = open.steering
+		how.Steering, how.FollowUps = open.steering, open.followUps
 	}
 	if open.Session, err = loaded.Open(how); err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func (s *session) run(ctx context.Context, message agent.Message) (sdk.StopReaso
 	}
 	var last agent.Message
 	var err error
-	if message.Text() == "/compact" {
+	if compacts(message) {
 		err = s.Compact(ctx)
 	} else {
 		last, err = s.Prompt(ctx, message)
@@ -114,22 +114,4 @@ func (s *session) approve(ctx context.Context, request agent.Request) (bool, err
 	}
 	outcome := gjson.GetBytes(answer, "outcome")
 	return outcome.Get("outcome").Str == "selected" && outcome.Get("optionId").Str == "allow", err
-}
-
-// steering fetches from the client's queue, where a message can be taken back until this moment.
-// It waits out a cancellation, since what the client has handed over must be recorded.
-func (s *session) steering(_ context.Context, delivery agent.Delivery) (messages []agent.Message) {
-	answer, err := s.server.call(s.server.life, "_agentik/steering", object{"sessionId": s.id, "all": delivery == agent.AllAtOnce})
-	var queued struct{ Prompts [][]content }
-	if err != nil || json.Unmarshal(answer, &queued) != nil {
-		return nil
-	}
-	for _, blocks := range queued.Prompts {
-		if message, err := messageOf(blocks); err != nil {
-			s.notice("A steering message was left out: " + err.Error())
-		} else {
-			messages = append(messages, message)
-		}
-	}
-	return messages
 }

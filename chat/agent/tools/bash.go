@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
@@ -48,29 +47,5 @@ func (w *Workspace) bash(ctx context.Context, args bashArguments, ask agent.Ask)
 	if err != nil {
 		err = cmp.Or(context.Cause(ctx), err)
 	}
-	return output.String(), err
-}
-
-// ends keeps the start and the end of a stream of any length.
-type ends struct {
-	head, tail []byte
-	dropped    int
-}
-
-func (e *ends) Write(data []byte) (int, error) {
-	const headSize, tailSize = maxOutput / 4, maxOutput - maxOutput/4
-	forHead := min(len(data), headSize-len(e.head))
-	e.head, e.tail = append(e.head, data[:forHead]...), append(e.tail, data[forHead:]...)
-	if over := len(e.tail) - tailSize; over > 0 {
-		e.tail, e.dropped = e.tail[over:], e.dropped+over
-	}
-	return len(data), nil
-}
-
-func (e *ends) String() string {
-	gap := ""
-	if e.dropped > 0 {
-		gap = fmt.Sprintf("\n[%d bytes left out]\n", e.dropped)
-	}
-	return strings.ToValidUTF8(string(e.head)+gap+string(e.tail), "\uFFFD")
+	return output.text(w.Redact), err
 }

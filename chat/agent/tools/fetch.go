@@ -27,7 +27,7 @@ type fetchArguments struct {
 	URL string `json:"url"`
 }
 
-func fetch(ctx context.Context, args fetchArguments, ask agent.Ask) (string, error) {
+func (w *Workspace) fetch(ctx context.Context, args fetchArguments, ask agent.Ask) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil)
 	if err != nil || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return "", fmt.Errorf("%q is not an http or https address", args.URL)
@@ -68,7 +68,7 @@ func fetch(ctx context.Context, args fetchArguments, ask agent.Ask) (string, err
 	if strings.Contains(kind, "html") {
 		body = pageText(body)
 	}
-	return agent.Abridge(string(body), maxOutput), nil
+	return agent.Abridge(w.Redact(string(body)), maxOutput), nil
 }
 
 var breaksLine = strings.Fields("p div br li tr pre h1 h2 h3 h4 h5 h6 title section article")

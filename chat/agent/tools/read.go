@@ -57,7 +57,7 @@ func (w *Workspace) read(_ context.Context, args readArguments, ask agent.Ask) (
 	w.seen[path] = sha256.Sum256(text)
 	var out strings.Builder
 	first, limit, number := max(1, args.Offset), cmp.Or(max(0, args.Limit), maxLines), 0
-	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte(byteOrderMark))) {
+	for line := range lines(text) {
 		if number++; number < first {
 			continue
 		}
@@ -65,7 +65,7 @@ func (w *Workspace) read(_ context.Context, args readArguments, ask agent.Ask) (
 			fmt.Fprintf(&out, "[There is more: go on with offset %d.]", number)
 			break
 		}
-		out.WriteString(clip(line, maxLineLength) + "\n")
+		out.WriteString(w.clip(line, maxLineLength) + "\n")
 	}
 	if number < first && first > 1 {
 		return "", fmt.Errorf("the file has only %d lines", number)
@@ -73,11 +73,11 @@ func (w *Workspace) read(_ context.Context, args readArguments, ask agent.Ask) (
 	return out.String(), nil
 }
 
-// clip returns a line without its end, as valid text of about limit bytes at most.
-func clip(line []byte, limit int) string {
-	line, note := bytes.TrimRight(line, "\r\n"), ""
+// clip returns a line as valid text of about limit bytes at most.
+func (w *Workspace) clip(whole []byte, limit int) string {
+	line, note := w.Redact(string(whole)), ""
 	if len(line) > limit {
 		line, note = line[:limit], fmt.Sprintf(" [line cut: %d more bytes]", len(line)-limit)
 	}
-	return strings.ToValidUTF8(string(line), "\uFFFD") + note
+	return strings.ToValidUTF8(line, "\uFFFD") + note
 }

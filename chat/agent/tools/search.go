@@ -175,9 +175,9 @@ func (w *Workspace) grep(ctx context.Context, args grepArguments, ask agent.Ask)
 			return
 		}
 		number := 0
-		for line := range bytes.Lines(bytes.TrimPrefix(text, []byte(byteOrderMark))) {
-			if number++; !found.full && pattern.Match(bytes.TrimRight(line, "\r\n")) {
-				found.add(fmt.Sprintf("%s:%d: %s", w.short(path), number, clip(line, maxMatchLength)))
+		for line := range lines(text) {
+			if number++; !found.full && pattern.Match(line) {
+				found.add(fmt.Sprintf("%s:%d: %s", w.short(path), number, w.clip(line, maxMatchLength)))
 			}
 		}
 	})

@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,12 +15,35 @@ var errNotUTF8 = errors.New("the file is not in UTF-8, and this would garble it:
 
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-// withLineEndsOf gives fresh text CRLF line ends if most of the file's are.
-func withLineEndsOf(file, fresh string) string {
-	if 2*strings.Count(file, "\r\n") > strings.Count(file, "\n") {
-		return strings.ReplaceAll(withLF(fresh), "\n", "\r\n")
+// endsLinesWithCR holds for a file with carriage returns and no line feed. In any other, a lone one is text.
+func endsLinesWithCR(file []byte) bool {
+	return bytes.IndexByte(file, '\n') < 0 && bytes.IndexByte(file, '\r') >= 0
+}
+
+// lines yields a file's lines without their ends.
+func lines(file []byte) iter.Seq[[]byte] {
+	if endsLinesWithCR(file) {
+		file = bytes.ReplaceAll(file, []byte("\r"), []byte("\n"))
 	}
-	return fresh
+	return func(yield func([]byte) bool) {
+		for line := range bytes.Lines(bytes.TrimPrefix(file, []byte(byteOrderMark))) {
+			if !yield(bytes.TrimRight(line, "\r\n")) {
+				return
+			}
+		}
+	}
+}
+
+// withLineEndsOf gives fresh text the line ends that most of the file's lines have.
+func withLineEndsOf(file, fresh string) string {
+	switch {
+	case endsLinesWithCR([]byte(file)):
+		return strings.ReplaceAll(withLF(fresh), "\n", "\r")
+	case 2*strings.Count(file, "\r\n") > strings.Count(file, "\n"):
+		return strings.ReplaceAll(withLF(fresh), "\n", "\r\n")
+	default:
+		return fresh
+	}
 }
 
 func overwrite(file, fresh string) (string, error) {
@@ -34,6 +59,9 @@ func overwrite(file, fresh string) (string, error) {
 // replace finds a passage whatever its line ends, and leaves the rest of the file as it is.
 func replace(file, old, fresh string, all bool) (string, error) {
 	shown, old, fresh := withLF(file), withLF(old), withLineEndsOf(file, fresh)
+	if endsLinesWithCR([]byte(file)) {
+		old = withLineEndsOf(file, old)
+	}
 	switch count := strings.Count(shown, old); {
 	case old == "":
 		return "", errors.New("old_text is empty")

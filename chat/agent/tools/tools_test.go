@@ -196,7 +196,7 @@ func TestOutputKeepsItsEndsHoweverItArrives(t *testing.T) {
 			_, _ = pieces.Write(piece)
 		}
 		_, _ = whole.Write(all)
-		if pieces.String() != whole.String() || pieces.String() != agent.Abridge(string(all), maxOutput) {
+		if got := pieces.text(strings.Clone); got != whole.text(strings.Clone) || got != agent.Abridge(string(all), maxOutput) {
 			t.Fatal("the pieces' sizes changed the output")
 		}
 	})
@@ -228,6 +228,8 @@ func TestChangesKeepWhatTheModelIsNotShown(t *testing.T) {
 		{"\uFEFFone\r\n", `write {"path":"a","content":"1\n2\n"}`, "Wrote", "\uFEFF1\r\n2\r\n"},
 		{"0\r\none\ntwo\r\nthree\r\n4\n", edit, "Wrote", "0\r\n1\r\n2\r\n4\n"},
 		{"0\none\r\ntwo\nthree\n4\r\n", edit, "Wrote", "0\n1\n2\n4\r\n"},
+		{"0\rone\rtwo\rthree\r4\r", edit, "Wrote", "0\r1\r2\r4\r"},
+		{"one\rtwo\r", `write {"path":"a","content":"1\n2\n"}`, "Wrote", "1\r2\r"},
 		{"a\r\nb\na\r\nb", `edit {"path":"a","old_text":"a\nb","new_text":"c","replace_all":true}`, "Wrote", "c\nc"},
 		{"caf\xe9\none\ntwo\nthree", edit, "Wrote", "caf\xe9\n1\n2"},
 		{"caf\xe9", `write {"path":"a","content":"caf\uFFFD!"}`, "not in UTF-8", "caf\xe9"},
@@ -247,4 +249,30 @@ func TestFetchReadsUndeclaredUTF8AfterALongASCIIStart(t *testing.T) {
 	}))
 	defer site.Close()
 	newBench(t, nil).use(fmt.Sprintf(`webfetch {"url":%q}`, site.URL), "thé 配置")
+}
+
+func TestCarriageReturnsAloneEndLines(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "one\rtwo\rthree\r"})
+	b.use(`read {"path":"a","offset":2}`, "two\nthree\n")
+	b.use(`grep {"pattern":"^two$"}`, "a:2: two\n")
+}
+
+func TestNoLimitLeavesAPartOfAKey(t *testing.T) {
+	const key = "KEY-QQQQQQQQQQQQQQQQQQQQQQQQQQQQQ-END"
+	b := newBench(t, nil)
+	b.Redact = strings.NewReplacer(key, "[key]").Replace
+	site := httptest.NewServer(http.FileServer(http.Dir(b.root)))
+	defer site.Close()
+	calls := []string{`read {"path":"a"}`, `grep {"pattern":"x"}`, `bash {"command":"cat a"}`, `webfetch {"url":"` + site.URL + `/a"}`}
+	for _, cut := range []int{maxMatchLength, maxLineLength, maxOutput / 4, headSize, maxOutput - maxOutput/4, tailSize} {
+		near := strings.Repeat("x", cut-len(key)/2)
+		for _, middle := range []int{maxOutput, 4 * maxOutput} {
+			b.put("a", near+key+strings.Repeat("x", middle)+key+near)
+			for _, call := range calls {
+				if strings.Contains(b.use(call, "xxx"), "Q") {
+					t.Errorf("%s shows a part of a key that lies across byte %d", call, cut)
+				}
+			}
+		}
+	}
 }

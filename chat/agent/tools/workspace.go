@@ -24,6 +24,8 @@ const maxOutput = 48 << 10
 type Workspace struct {
 	Env      []string // of commands
 	Readable []string // further real paths that are free to read
+	// Redact takes keys out of a text before a limit cuts it, since half a key is no longer recognised.
+	Redact func(string) string
 
 	root string
 	seen map[string][sha256.Size]byte // each file as the model last had it
@@ -38,7 +40,8 @@ func NewWorkspace(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the project: %w", err)
 	}
-	return &Workspace{root: root, seen: map[string][sha256.Size]byte{}}, nil
+	unchanged := func(text string) string { return text }
+	return &Workspace{Redact: unchanged, root: root, seen: map[string][sha256.Size]byte{}}, nil
 }
 
 // Tools returns all the built-in tools.
@@ -53,7 +56,7 @@ func (w *Workspace) Tools() []agent.Tool {
 		agent.NewTool("find", "Find files and folders, at any depth, by a part of their name or a pattern for it.", w.find),
 		agent.NewTool("grep", "Search text files for a regular expression (RE2).", w.grep),
 		agent.NewTool("bash", "Run a command in the project, without input. What it leaves in the background is ended with it.", w.bash),
-		agent.NewTool("webfetch", "Fetch a web page as text.", fetch),
+		agent.NewTool("webfetch", "Fetch a web page as text.", w.fetch),
 	}
 }
 
