@@ -13,7 +13,7 @@ import (
 type brush struct {
 	color color.NRGBA
 	// source replaces the colour. It is a paint.LinearGradientOp, a bitmap, a
-	// *Sprite or a Shadow.
+	// *Sprite, *stamps or a Shadow.
 	source any
 }
 
@@ -183,6 +183,8 @@ func (b *builder) setInk(it *item) {
 			it.bounds = image.Rectangle{}
 		}
 	case *Sprite:
+		source.place(it, b.transform)
+	case *stamps:
 		source.place(it, b.transform)
 	case Shadow:
 		it.setColor(source.Color)

@@ -16,10 +16,11 @@ type item struct {
 	key   uint64
 	masks []placedMask
 
-	// The ink is the shader if there is one, else the sprite, else the colour.
+	// The ink is the shader if there is one, else the sprite or the stamps, else the colour.
 	shader shader
 	sprite *Sprite
-	origin image.Point // of the sprite
+	stamps *stamps
+	origin image.Point // of the sprite or the stamps
 	color  pixel
 
 	members int // how many of the following items are in this group

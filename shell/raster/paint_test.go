@@ -6,6 +6,7 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gioui.org/f32"
@@ -121,5 +122,35 @@ func TestShrunkImagesAverageTheirPixels(t *testing.T) {
 		if r := int(img.Pix[i]); img.Pix[i+3] != 255 || r < int(amber.R)/2-4 || r > int(amber.R)/2+4 {
 			t.Fatalf("pixel %d is %v, want the mean of both colours", i/4, img.Pix[i:i+4])
 		}
+	}
+}
+
+func TestStampsPaintAsTheirSpritesWould(t *testing.T) {
+	ink, size := color.NRGBA{R: 200, G: 90, A: 180}, image.Pt(60, 50)
+	sprite := new(raster.Sprite)
+	sprite.Resize(image.Pt(9, 40))
+	sprite.SetTint(ink)
+	for i := range sprite.Redraw().Pix {
+		sprite.Redraw().Pix[i] = uint8(i * 7)
+	}
+	all := []raster.Stamp{{Sprite: sprite, At: image.Pt(-4, -3)}, {Sprite: sprite, At: image.Pt(2, 5)}, {Sprite: sprite, At: image.Pt(50, 20)}}
+	drawn := func(add func(*op.Ops)) []uint8 {
+		return render(size, func(ops *op.Ops) {
+			paint.Fill(ops, color.NRGBA{B: 255, A: 255})
+			op.Offset(image.Pt(3, 2)).Add(ops)
+			defer clip.UniformRRect(image.Rect(0, 0, 54, 44), 14).Push(ops).Pop()
+			add(ops)
+		}).Pix
+	}
+	together := drawn(func(ops *op.Ops) { raster.AddStamps(ops, all, ink) })
+	apart := drawn(func(ops *op.Ops) {
+		for _, stamp := range all {
+			moved := op.Offset(stamp.At).Push(ops)
+			sprite.Add(ops)
+			moved.Pop()
+		}
+	})
+	if !slices.Equal(together, apart) {
+		t.Fatal("the pixels differ")
 	}
 }

@@ -81,17 +81,30 @@ func (p *painter) paintItem(target *plane, index int, area image.Rectangle, dept
 	if area = area.Intersect(it.bounds); area.Empty() {
 		return
 	}
-	if it.isGroup() {
+	switch {
+	case it.isGroup():
 		p.paintGroup(target, index, area, depth)
-		return
+	case it.sprite != nil:
+		p.paintSprite(target, it, area, it.sprite.color, placedMask{&it.sprite.mask, it.origin})
+	case it.stamps != nil:
+		for _, stamp := range it.stamps.all {
+			p.paintSprite(target, it, area, it.stamps.color, placedMask{&stamp.Sprite.mask, it.origin.Add(stamp.At)})
+		}
+	default:
+		p.masks = p.masks[:0]
+		p.paintInk(target, it, area, it.color)
 	}
-	color := it.color
-	p.masks = p.masks[:0]
-	if it.sprite != nil {
-		color = it.sprite.color
-		p.masks = append(p.masks, placedMask{&it.sprite.mask, it.origin})
-		area = area.Intersect(it.sprite.mask.bounds.Add(it.origin)) // it may have shrunk since
+}
+
+func (p *painter) paintSprite(target *plane, it *item, area image.Rectangle, color pixel, m placedMask) {
+	if area = area.Intersect(m.bounds.Add(m.origin)); !area.Empty() {
+		p.masks = append(p.masks[:0], m)
+		p.paintInk(target, it, area, color)
 	}
+}
+
+// paintInk paints area through the item's masks and the current ones.
+func (p *painter) paintInk(target *plane, it *item, area image.Rectangle, color pixel) {
 	for _, m := range it.masks {
 		if m.solidPart(area) != area {
 			p.masks = append(p.masks, m)
@@ -101,7 +114,7 @@ func (p *painter) paintItem(target *plane, index int, area image.Rectangle, dept
 		fillArea(target, area, color)
 		return
 	}
-	if len(p.masks) > 0 && !area.Empty() {
+	if len(p.masks) > 0 {
 		p.ramp.offer(color, target.row(area.Min.Y, area.Min.X, area.Max.X)[0], areaOf(area))
 	}
 	if len(p.masks) == 1 && it.shader == nil && p.masks[0].x.extra == 0 && p.masks[0].y.extra == 0 {

@@ -87,3 +87,34 @@ func (s transformedSprite) shade(scratch []pixel, x, y int) []pixel {
 	}
 	return scratch
 }
+
+// Stamp is the mask of a sprite that no longer changes, at an offset.
+type Stamp struct {
+	Sprite *Sprite
+	At     image.Point
+}
+
+// stamps is many masks in one colour, such as a line of text.
+type stamps struct {
+	all    []Stamp
+	bounds image.Rectangle
+	color  pixel
+}
+
+func (*stamps) extendsGio() {}
+
+// AddStamps paints them all as one operation, and keeps the slice. They can be moved, by whole
+// pixels, but not scaled or turned.
+func AddStamps(ops *op.Ops, all []Stamp, tint color.NRGBA) {
+	s := &stamps{all: all, color: premultiply(tint)}
+	for _, stamp := range all {
+		s.bounds = s.bounds.Union(stamp.Sprite.image.Rect.Add(stamp.At))
+	}
+	paintExtension(ops, s)
+}
+
+func (s *stamps) place(it *item, t f32.Affine2D) {
+	_, it.origin = splitOffset(t)
+	it.stamps, it.bounds = s, it.bounds.Intersect(s.bounds.Add(it.origin))
+	it.key = mixKey(mixKey(it.key, s), it.origin)
+}
