@@ -49,7 +49,10 @@ func (m *Model) rowKey(key monitor.Key) monitor.Key {
 
 // SetRequests records the pending requests, oldest first.
 func (m *Model) SetRequests(pending []inbox.Request) {
-	m.requests = make(map[monitor.Key][]inbox.Request, len(pending))
+	if len(pending) == 0 || m.requests == nil {
+		m.requests = map[monitor.Key][]inbox.Request{} // gives back the room that a flood took
+	}
+	clear(m.requests)
 	for i := range pending {
 		if earlier := m.requests[pending[i].Session]; earlier != nil {
 			m.requests[pending[i].Session] = append(earlier, pending[i])

@@ -53,7 +53,7 @@ func (m *Model) SessionList(filter string) []Item {
 		}
 		members[project] = append(members[project], session)
 	}
-	var items []Item
+	items := make([]Item, 0, len(sessions))
 	for _, project := range projects {
 		items = m.appendProject(items, project, members[project], filter != "")
 	}
@@ -108,7 +108,7 @@ func (m *Model) appendSession(items []Item, session *monitor.Session, grouped bo
 
 func (m *Model) appendSection(items []Item, title string, sessions []*monitor.Session) []Item {
 	if len(sessions) > 0 {
-		items = append(items, Item{Kind: ItemHeading, Title: title})
+		items = append(slices.Grow(items, 1+len(sessions)), Item{Kind: ItemHeading, Title: title})
 	}
 	for _, session := range sessions {
 		items = m.appendSession(items, session, false)
@@ -119,20 +119,28 @@ func (m *Model) appendSection(items []Item, title string, sessions []*monitor.Se
 // AttentionList is the Attention tab: blocked before waiting, and within each the highlighted
 // session and then the longest idle.
 func (m *Model) AttentionList(highlight monitor.Key, filter string) []Item {
-	sessions := matching(m.live, filter)
-	slices.SortStableFunc(sessions, func(a, b *monitor.Session) int {
-		switch highlight {
-		case a.Key():
+	var blocked, waiting []*monitor.Session
+	for _, session := range matching(m.live, filter) {
+		switch session.State {
+		case monitor.Blocked:
+			blocked = append(blocked, session)
+		case monitor.Waiting:
+			waiting = append(waiting, session)
+		}
+	}
+	highlighted := m.sessions[highlight]
+	longestIdle := func(a, b *monitor.Session) int {
+		switch highlighted {
+		case a:
 			return -1
-		case b.Key():
+		case b:
 			return 1
 		}
 		return a.LastActivity.Compare(b.LastActivity)
-	})
-	in := func(state monitor.State) []*monitor.Session {
-		return slices.DeleteFunc(slices.Clone(sessions), func(s *monitor.Session) bool { return s.State != state })
 	}
-	return m.appendSection(m.appendSection(nil, "Blocked", in(monitor.Blocked)), "Waiting", in(monitor.Waiting))
+	slices.SortStableFunc(blocked, longestIdle)
+	slices.SortStableFunc(waiting, longestIdle)
+	return m.appendSection(m.appendSection(nil, "Blocked", blocked), "Waiting", waiting)
 }
 
 // matching copies the sessions that show every word of the filter somewhere.

@@ -117,8 +117,8 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
 		for _, session := range group {
 			known := before[session.Key()]
-			if known == nil && (len(m.RequestsOf(session.Key())) > 0 || session.Harness == monitor.Script && session.Host == "") {
-				known = &monitor.Session{State: monitor.Running} // a request or a status can bring its own row
+			if known == nil && m.wasReported(session) {
+				known = &monitor.Session{State: monitor.Running}
 			}
 			if known != nil {
 				notifications = append(notifications, m.react(known, session, now)...)
@@ -131,6 +131,11 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	return notifications
 }
 
+// wasReported tells a row that a request or a status has brought from a session that was merely found.
+func (m *Model) wasReported(session *monitor.Session) bool {
+	return session.Harness == monitor.Script && session.Host == "" || len(m.RequestsOf(session.Key())) > 0
+}
+
 func (m *Model) index(snapshot monitor.Snapshot) {
 	m.snapshot = snapshot
 	for i := range snapshot.Sessions {
@@ -141,7 +146,7 @@ func (m *Model) index(snapshot monitor.Snapshot) {
 	}
 	m.sessions = make(map[monitor.Key]*monitor.Session, len(snapshot.Sessions))
 	m.children = map[monitor.Key][]*monitor.Session{}
-	m.live, m.outcomes = nil, nil
+	m.live, m.outcomes = make([]*monitor.Session, 0, len(snapshot.Sessions)), nil
 	for i := range snapshot.Sessions {
 		m.sessions[snapshot.Sessions[i].Key()] = &snapshot.Sessions[i]
 	}
@@ -169,8 +174,11 @@ func (m *Model) rootOf(session *monitor.Session) *monitor.Session {
 	root := session
 	for range deepest {
 		key, isChild := root.ParentKey()
+		if !isChild {
+			return root
+		}
 		parent := m.sessions[key]
-		if !isChild || parent == nil || session.State.Live() && !parent.State.Live() {
+		if parent == nil || session.State.Live() && !parent.State.Live() {
 			return root
 		}
 		root = parent

@@ -1,6 +1,6 @@
-// Package typeset lays out styled text on Gio's shaper. It draws glyph by glyph, so that the
-// rasteriser reuses a few hundred masks however much text scrolls by, and what it returns holds
-// no font, so that fonts can be dropped while their text stays on screen.
+// Package typeset lays out styled text on Gio's shaper. A few hundred glyph masks serve however
+// much text scrolls by. What it returns holds those masks and no font, so that fonts can be
+// dropped while their text stays on screen.
 package typeset
 
 import (
@@ -55,6 +55,11 @@ type Fonts struct {
 	parsed  [faceCount]*opentype.Face
 	shapers [faceCount]*text.Shaper
 	system  *text.Shaper
+	masks   masks
+
+	// Working memory, which one Layout leaves for the next.
+	clusters []cluster
+	glyphs   []text.Glyph
 }
 
 // Drop frees every font. They are loaded again when they are needed.

@@ -41,13 +41,14 @@ func (f *Fonts) Layout(spans []Span, frame Frame) *Paragraph {
 	}
 	content := whole.String()
 	rightToLeft := spans[0].Face != Mono && startsRightToLeft(content)
-	clusters, offset := make([]cluster, 0, len(content)+1), 0
+	f.clusters, f.glyphs = f.clusters[:0], f.glyphs[:0]
+	offset := 0
 	for i := range spans {
-		clusters = f.shape(clusters, &spans[i], offset, rightToLeft)
+		f.clusters = f.shape(f.clusters, &spans[i], offset, rightToLeft)
 		offset += len(spans[i].Text)
 	}
 	width := fixed.I(frame.Width)
-	lines, cut := wrap(clusters, content, width, frame.MaxLines)
+	lines, cut := wrap(f.clusters, content, width, frame.MaxLines)
 	if cut {
 		mark := spans[len(spans)-1]
 		mark.Text = "…"
@@ -55,13 +56,15 @@ func (f *Fonts) Layout(spans []Span, frame Frame) *Paragraph {
 	}
 
 	paragraph := &Paragraph{Size: image.Pt(0, len(lines)*frame.LineHeight), lineHeight: frame.LineHeight}
+	shown := 0
 	for _, line := range lines {
+		shown += len(line)
 		paragraph.Size.X = max(paragraph.Size.X, min(advanceOf(line), width).Ceil())
 	}
 	if frame.Fill {
 		paragraph.Size.X = frame.Width
 	}
-	pen := newPen(f, paragraph.Size, frame.LineHeight, spans[0].Size)
+	pen := newPen(f, paragraph.Size, frame.LineHeight, spans[0].Size, shown)
 	for _, line := range lines {
 		var x fixed.Int26_6
 		if frame.Right || rightToLeft {

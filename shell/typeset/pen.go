@@ -3,13 +3,14 @@ package typeset
 import (
 	"image"
 	"image/color"
+	"slices"
 
-	"gioui.org/f32"
 	"gioui.org/op"
 	"gioui.org/op/clip"
 	"gioui.org/op/paint"
-	"gioui.org/text"
 	"golang.org/x/image/math/fixed"
+
+	"agentik/shell/raster"
 )
 
 // capHeight is Roboto's, as a fraction of its size. Capitals are centred in the line.
@@ -26,10 +27,12 @@ type pen struct {
 	lineHeight int
 	baseline   int // from top
 	ink        color.NRGBA
+	stamps     []raster.Stamp // not yet painted
 }
 
-func newPen(fonts *Fonts, size image.Point, lineHeight int, textSize float32) *pen {
+func newPen(fonts *Fonts, size image.Point, lineHeight int, textSize float32, glyphs int) *pen {
 	p := &pen{fonts: fonts, ops: new(op.Ops), width: size.X, lineHeight: lineHeight}
+	p.stamps = make([]raster.Stamp, 0, glyphs)
 	p.baseline = int((float32(lineHeight)+textSize*capHeight)/2 + 0.5)
 	p.recording = op.Record(p.ops)
 	// Overhanging glyphs get a little room, but nothing can spill over other text.
@@ -56,6 +59,7 @@ func (p *pen) drawLine(line []cluster, boxes []box, x fixed.Int26_6) {
 		}
 		x += line[i].advance
 	}
+	p.flush()
 	p.top += p.lineHeight
 }
 
@@ -78,28 +82,32 @@ func (p *pen) decorate(span *Span, left, right int) {
 
 func (p *pen) fill(area image.Rectangle, radius int, with color.NRGBA) {
 	paint.FillShape(p.ops, with, clip.UniformRRect(area.Add(image.Pt(0, p.top)), radius).Op(p.ops))
-	p.ink = with
 }
 
 func (p *pen) drawCluster(c *cluster, x fixed.Int26_6) {
-	for _, glyph := range c.glyphs {
-		if p.ink != c.span.Color {
-			p.ink = c.span.Color
-			paint.ColorOp{Color: p.ink}.Add(p.ops)
+	if p.ink != c.span.Color {
+		p.flush()
+		p.ink = c.span.Color
+	}
+	for i := range c.glyphs {
+		glyph := &c.glyphs[i]
+		left := (x + glyph.X + glyph.Offset.X + subpixel/2) &^ (subpixel - 1)
+		origin := image.Pt(left.Floor(), p.top+p.baseline-glyph.Offset.Y.Round())
+		if stamp := p.fonts.masks.of(c.shaper, glyph, left-fixed.I(origin.X)); stamp.Sprite != nil {
+			stamp.At = stamp.At.Add(origin)
+			p.stamps = append(p.stamps, stamp)
+		} else if c.shaper == p.fonts.system { // a colour emoji has no outline
+			moved := op.Offset(origin).Push(p.ops)
+			c.shaper.Bitmaps(alone(glyph)).Add(p.ops)
+			moved.Pop()
 		}
-		// Quarter pixels look even, and need only four masks for each glyph.
-		const quarter = 16
-		left := (x + glyph.X + glyph.Offset.X + quarter/2) &^ (quarter - 1)
-		origin := f32.Pt(float32(left)/64, float32(p.top+p.baseline-glyph.Offset.Y.Round()))
-		alone := []text.Glyph{{ID: glyph.ID, Bounds: glyph.Bounds}}
-		moved := op.Affine(f32.AffineId().Offset(origin)).Push(p.ops)
-		outline := clip.Outline{Path: c.shaper.Shape(alone)}.Op().Push(p.ops)
-		paint.PaintOp{}.Add(p.ops)
-		outline.Pop()
-		if c.shaper == p.fonts.system {
-			c.shaper.Bitmaps(alone).Add(p.ops)
-			p.ink = color.NRGBA{} // a colour emoji leaves its image as the paint
-		}
-		moved.Pop()
+	}
+}
+
+// flush paints the glyphs gathered so far, which are of one line and one colour.
+func (p *pen) flush() {
+	if len(p.stamps) > 0 {
+		raster.AddStamps(p.ops, slices.Clip(p.stamps), p.ink)
+		p.stamps = p.stamps[len(p.stamps):]
 	}
 }

@@ -59,15 +59,14 @@ func (f *Fonts) shapeLine(clusters []cluster, span *Span, content string, offset
 		parameters.Locale.Direction = system.RTL
 	}
 	shaper.LayoutString(parameters, strings.ReplaceAll(content, "\t", " "))
-	glyphs := make([]text.Glyph, 0, len(content))
-	first, at := 0, 0
+	first, at := len(f.glyphs), 0
 	for glyph, more := shaper.NextGlyph(); more; glyph, more = shaper.NextGlyph() {
-		glyphs = append(glyphs, glyph)
+		f.glyphs = append(f.glyphs, glyph)
 		if glyph.Flags&text.FlagClusterBreak == 0 || at == len(content) {
 			continue
 		}
 		next := cluster{
-			start: offset + at, glyphs: glyphs[first:], shaper: shaper, span: span,
+			start: offset + at, glyphs: f.glyphs[first:], shaper: shaper, span: span,
 			rightToLeft: glyph.Flags&text.FlagTowardOrigin != 0,
 			blank:       content[at] == ' ' || content[at] == '\t',
 		}
@@ -76,7 +75,7 @@ func (f *Fonts) shapeLine(clusters []cluster, span *Span, content string, offset
 			_, size := utf8.DecodeRuneInString(content[at:])
 			at += size
 		}
-		next.end, first = offset+at, len(glyphs)
+		next.end, first = offset+at, len(f.glyphs)
 		clusters = append(clusters, next)
 	}
 	return clusters

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"agentik/internal/bench"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
+	"agentik/shell"
 )
 
 const (
@@ -101,6 +103,7 @@ func loading(t swaytest.T, bin string) {
 func streaming(t swaytest.T, bin string) {
 	const bursts, stamps = 5, 100
 	bench.Heading("A streaming reply in the panel, at scale 2 and 60 Hz")
+	debug.SetGCPercent(shell.PanelGCPercent)
 	s := newScreen(t, bin)
 	s.start(chat.Start{Message: chat.Message{Text: "burst 2000"}})
 	s.play(func(time.Time, time.Duration) {}) // loads the fonts
