@@ -13,8 +13,8 @@ import (
 
 // Archivist is a Source that can list its conversations without reading them.
 type Archivist interface {
-	// Archive returns every conversation on disk, subagents included. With an error it may still return some.
-	Archive(p *Probe) ([]Stored, error)
+	// Archive returns every conversation on disk, subagents included, in no order. With an error it may still return some.
+	Archive(p *Probe) ([]*Stored, error)
 }
 
 // Stored is one conversation on disk: a file of some Format, or a session in a database.
@@ -31,16 +31,16 @@ type Stored struct {
 }
 
 // StoredIn describes the conversation in a file.
-func StoredIn(file File, format Format, known Header) Stored {
+func StoredIn(file File, format Format, known Header) *Stored {
 	version := make([]byte, 0, 24)
 	for _, part := range [...]uint64{file.inode, uint64(file.Size), uint64(file.Modified.UnixNano())} {
 		version = binary.LittleEndian.AppendUint64(version, part)
 	}
-	return Stored{Path: file.Path, Size: file.Size, Modified: file.Modified, Version: string(version), Known: known, Format: format}
+	return &Stored{Path: file.Path, Size: file.Size, Modified: file.Modified, Version: string(version), Known: known, Format: format}
 }
 
 // Identify reads as little as it takes to learn a conversation's id, folder, parent and dialect.
-func (s Stored) Identify() (Header, error) {
+func (s *Stored) Identify() (Header, error) {
 	var digest Digest
 	out := &Emitter{Want: KindHeader, Handle: digest.Apply}
 	out.Header(s.Known)
@@ -63,7 +63,7 @@ func (s Stored) Identify() (Header, error) {
 }
 
 // ReadEnd emits the events of about the last length bytes of a file.
-func (s Stored) ReadEnd(length int64, out *Emitter) error {
+func (s *Stored) ReadEnd(length int64, out *Emitter) error {
 	file, err := journal.Open(s.Path)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func (s Stored) ReadEnd(length int64, out *Emitter) error {
 
 // Archive is every conversation on disk. It includes those of excluded projects, which only reading can tell.
 type Archive struct {
-	Stored   []Stored
+	Stored   []*Stored
 	Excluded Exclusions
 	Warnings []Warning
 }
@@ -86,7 +86,7 @@ type Archive struct {
 // Archive lists the conversations of the given harnesses, or of all.
 func (m *Monitor) Archive(ctx context.Context, only ...Harness) Archive {
 	archive := Archive{Excluded: m.exclusions()}
-	lists, faults := make([][]Stored, len(m.drivers)), make([]error, len(m.drivers))
+	lists, faults := make([][]*Stored, len(m.drivers)), make([]error, len(m.drivers))
 	var scans sync.WaitGroup
 	for i, driver := range m.drivers {
 		if len(only) > 0 && !slices.Contains(only, driver.Harness) {
@@ -103,8 +103,8 @@ func (m *Monitor) Archive(ctx context.Context, only ...Harness) Archive {
 	}
 	scans.Wait()
 	for i, driver := range m.drivers {
-		for j := range lists[i] {
-			lists[i][j].Harness = driver.Harness
+		for _, stored := range lists[i] {
+			stored.Harness = driver.Harness
 		}
 		archive.Warn(driver.Harness, faults[i])
 	}

@@ -31,17 +31,6 @@ type File struct {
 // Exists reports whether a regular file or a folder is there.
 func (f File) Exists() bool { return f.Path != "" }
 
-func statFile(path string) (File, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return File{}, err
-	}
-	if !info.IsDir() && !info.Mode().IsRegular() {
-		return File{}, journal.ErrNotRegular
-	}
-	return File{path, info.Size(), info.ModTime(), info.IsDir(), info.Sys().(*syscall.Stat_t).Ino}, nil
-}
-
 // fileMemo is an answer about one path, with the watches that tell when it changes.
 type fileMemo[T any] struct {
 	value   T
@@ -85,7 +74,7 @@ func (m *fileMemo[T]) load(p *Probe, path, folder string, read func() (T, error)
 
 // Stat describes a path.
 func (p *Probe) Stat(path string) File {
-	return p.stats.get(path, newFileMemo).load(p, path, filepath.Dir(path), func() (File, error) { return statFile(path) })
+	return p.stats.get(path, newFileMemo).load(p, path, filepath.Dir(path), entryAt(path).stat)
 }
 
 // List returns the sorted names in a folder.

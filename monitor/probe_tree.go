@@ -2,19 +2,9 @@ package monitor
 
 import (
 	"cmp"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
-
-// Tree is a folder of journals.
-type Tree struct {
-	Root    string
-	Depth   int    // how many levels of folders lie between Root and a journal, at most
-	Pattern string // what a journal's name matches, as in filepath.Match
-}
 
 // newestKept is how many files of a tree are remembered, whatever its size.
 const newestKept = 48
@@ -58,7 +48,7 @@ func (p *Probe) Recent(tree Tree) []File {
 	for _, path := range p.tree(tree).all(p) {
 		named := strings.Contains(path[len(tree.Root):], p.target[:min(len(p.target), shortID)])
 		if named && !slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
-			if file, err := statFile(path); err == nil {
+			if file, err := entryAt(path).stat(); err == nil {
 				files = append(files, file)
 			}
 		}
@@ -90,7 +80,7 @@ func (p *Probe) Find(tree Tree, suffix string) string {
 func (t *treeIndex) all(p *Probe) []string {
 	if t.paths == nil {
 		t.paths = []string{}
-		t.walk(p, t.Root, 0, func(string) {}, func(path string) { t.paths = append(t.paths, path) })
+		t.walkFrom(p, t.Root, 0, func(string) {}, func(e entry) { t.paths = append(t.paths, e.path) })
 	}
 	return t.paths
 }
@@ -111,29 +101,9 @@ func (t *treeIndex) release(p *Probe) {
 	}
 }
 
-func (t *treeIndex) matches(name string) bool {
-	matched, _ := filepath.Match(t.Pattern, name)
-	return matched
-}
-
-// walk follows links; Depth ends any loop among them.
-func (t *treeIndex) walk(p *Probe, dir string, depth int, enter, visit func(path string)) {
-	enter(dir)
-	entries, err := os.ReadDir(dir)
-	if err != nil && !absent(err) {
-		if depth == 0 {
-			p.failure, t.valid = withoutFolder(err), false
-		}
-		return
-	}
-	for _, entry := range entries {
-		path := dir + "/" + entry.Name()
-		switch {
-		case !entry.IsDir() && t.matches(entry.Name()):
-			visit(path)
-		case depth < t.Depth && entry.Type()&(fs.ModeDir|fs.ModeSymlink) != 0:
-			t.walk(p, path, depth+1, enter, visit)
-		}
+func (t *treeIndex) walkFrom(p *Probe, dir string, depth int, enter func(dir string), visit func(entry)) {
+	if err := t.walk(dir, depth, enter, visit); err != nil && !absent(err) && depth == 0 {
+		p.failure, t.valid = withoutFolder(err), false
 	}
 }
 
@@ -145,18 +115,18 @@ func (t *treeIndex) add(p *Probe, dir string, depth int) {
 			p.unwatch(old)
 		}
 	}
-	t.walk(p, dir, depth, watch, func(path string) { t.note(p, path) })
+	t.walkFrom(p, dir, depth, watch, func(e entry) { t.note(p, e) })
 	t.trim(p)
 }
 
-func (t *treeIndex) note(p *Probe, path string) {
-	file, err := statFile(path)
+func (t *treeIndex) note(p *Probe, e entry) {
+	file, err := e.stat()
 	if err != nil || file.IsDir {
 		return
 	}
 	for suffix, answer := range t.found {
-		if strings.HasSuffix(path, suffix) {
-			answer.value = path
+		if strings.HasSuffix(e.path, suffix) {
+			answer.value = e.path
 		}
 	}
 	if t.newest = append(t.newest, file); !p.Everything() && len(t.newest) >= 4*newestKept {
@@ -180,13 +150,13 @@ func (t *treeIndex) absorb(p *Probe, path string, moved bool) bool {
 		return false
 	}
 	depth := strings.Count(path[len(t.Root):], "/")
-	isJournal := depth <= t.Depth+1 && t.matches(filepath.Base(path))
+	isJournal := t.Holds(path)
 	if !isJournal && (!moved || depth > t.Depth) {
 		return false
 	}
 	t.newest = slices.DeleteFunc(t.newest, func(f File) bool { return within(f.Path, path) })
 	if isJournal {
-		t.note(p, path)
+		t.note(p, entryAt(path))
 		t.trim(p)
 		return true
 	}
@@ -197,7 +167,7 @@ func (t *treeIndex) absorb(p *Probe, path string, moved bool) bool {
 			delete(t.watches, dir)
 		}
 	}
-	file, _ := statFile(path)
+	file, _ := entryAt(path).stat()
 	if file.IsDir {
 		t.add(p, path, depth)
 	}

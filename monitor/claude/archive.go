@@ -8,11 +8,10 @@ import (
 )
 
 // Archive implements monitor.Archivist. A subagent's transcript is listed even if its parent's is gone.
-func (s source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
+func (s source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	root := filepath.Join(s.root, "projects")
-	files := p.Newest(monitor.Tree{Root: root, Depth: 5, Pattern: "*.jsonl"})
-	found := make([]monitor.Stored, 0, len(files))
-	for _, file := range files {
+	var found []*monitor.Stored
+	p.EachJournal(monitor.Tree{Root: root, Depth: 5, Pattern: "*.jsonl"}, func(file monitor.File) {
 		below := strings.TrimSuffix(file.Path[len(root):], ".jsonl")
 		id, isAgent := strings.CutPrefix(filepath.Base(below), "agent-")
 		if session, _, nested := strings.Cut(below, "/subagents/"); nested && isAgent {
@@ -20,6 +19,6 @@ func (s source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
 		} else if strings.Count(below, "/") <= 2 {
 			found = append(found, monitor.StoredIn(file, Format, monitor.Header{ID: id}))
 		}
-	}
+	})
 	return found, nil
 }

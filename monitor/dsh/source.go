@@ -33,6 +33,10 @@ type source struct{ root string }
 
 func (s source) Folders() []string { return []string{s.root} }
 
+func (s source) tree() monitor.Tree {
+	return monitor.Tree{Root: filepath.Join(s.root, "sessions"), Depth: 2, Pattern: logPattern}
+}
+
 func formatOf(path string) monitor.Format {
 	if filepath.Ext(path) == ".zstd" {
 		return Format
@@ -48,7 +52,7 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	if !p.Stat(s.root).IsDir {
 		return nil, nil
 	}
-	logs := monitor.Tree{Root: filepath.Join(s.root, "sessions"), Depth: 2, Pattern: logPattern}
+	logs := s.tree()
 	recent := p.Recent(logs)
 	processes := p.Running("dsh")
 	owners := lockHolders(p, processes, logs.Root)

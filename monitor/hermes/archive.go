@@ -12,8 +12,8 @@ import (
 )
 
 // Archive implements monitor.Archivist.
-func (s *source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
-	var found []monitor.Stored
+func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
+	var found []*monitor.Stored
 	var faults []error
 	for _, home := range s.homes(p) {
 		path := filepath.Join(home, "state.db")
@@ -35,7 +35,7 @@ func (s *source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
 	return found, errors.Join(faults...)
 }
 
-func archived(path string, row database.Row) monitor.Stored {
+func archived(path string, row database.Row) *monitor.Stored {
 	read := func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) (readErr error) {
 		err := database.Read(ctx, path, func(db *database.DB) {
 			if out.WantsConversation() {
@@ -52,5 +52,5 @@ func archived(path string, row database.Row) monitor.Stored {
 		})
 		return cmp.Or(err, readErr)
 	}
-	return monitor.Stored{Path: path, Modified: row.Time("started_at"), Version: fmt.Sprint(row), Known: headerOf(row), Rows: read}
+	return &monitor.Stored{Path: path, Modified: row.Time("started_at"), Version: fmt.Sprint(row), Known: headerOf(row), Rows: read}
 }

@@ -1,9 +1,6 @@
 package history
 
 import (
-	"encoding/binary"
-	"hash/crc32"
-	"iter"
 	"math"
 	"strconv"
 
@@ -29,66 +26,6 @@ type call struct {
 func (c *call) key() uint64 {
 	const spread = 0x9E3779B97F4A7C15
 	return c.id ^ (c.id&1)*uint64(c.time)*spread<<1
-}
-
-// encodeCalls writes the format of docs/usage.md.
-func encodeCalls(calls []call) []byte {
-	data := make([]byte, 0, 32*len(calls)+64)
-	data = binary.AppendUvarint(data, uint64(len(calls)*keySize))
-	for i := range calls {
-		data = binary.LittleEndian.AppendUint64(data, calls[i].key())
-	}
-	var previous call
-	for _, c := range calls {
-		data = binary.AppendVarint(data, c.time-previous.time)
-		for _, count := range [...]int64{c.tokens.Input, c.tokens.Output, c.tokens.CacheRead, c.tokens.CacheWrite, c.requests} {
-			data = binary.AppendUvarint(data, uint64(count))
-		}
-		data = binary.AppendUvarint(data, math.Float64bits(c.cost))
-		if c.model == previous.model {
-			data = append(data, 0)
-		} else {
-			data = append(binary.AppendUvarint(data, uint64(len(c.model))+1), c.model...)
-		}
-		previous = c
-	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-func decodeCalls(data []byte, visit func(*call)) error {
-	end := len(data) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
-		return errDamaged
-	}
-	in := decoder{data: data[:end]}
-	var c call
-	for key := range in.keys() {
-		c.time += in.signed()
-		c.tokens = monitor.Tokens{Input: in.count(), Output: in.count(), CacheRead: in.count(), CacheWrite: in.count()}
-		c.requests, c.cost = in.count(), math.Float64frombits(uint64(in.count()))
-		if length := in.count(); length > 0 {
-			c.model = string(in.bytes(length - 1))
-		}
-		if in.failed {
-			return errDamaged
-		}
-		c.id = key
-		c.id = c.key() // which undoes itself
-		visit(&c)
-	}
-	return nil
-}
-
-const keySize = 8
-
-// keys reads the keys with which a batch begins.
-func (d *decoder) keys() iter.Seq[uint64] {
-	packed := d.bytes(d.count())
-	return func(yield func(uint64) bool) {
-		for rest := packed; len(rest) >= keySize && yield(binary.LittleEndian.Uint64(rest)); {
-			rest = rest[keySize:]
-		}
-	}
 }
 
 const (
@@ -122,7 +59,7 @@ func (k *callCollector) resume(s *store, fromStart bool) error {
 	var data []byte
 	isLast := true
 	return s.each(lastFirst, []any{k.conversation.number}, []any{&part, &data}, func() error {
-		err := decodeCalls(data, func(c *call) {
+		err := new(unpacker).unpack(data, func(c *call) {
 			if isLast {
 				k.part, k.calls = part, append(k.calls, *c)
 			}
@@ -182,7 +119,7 @@ func (k *callCollector) write(s *store, _ string) error {
 		if err := s.exec("DELETE FROM batches WHERE conversation = ?", c.number); err != nil {
 			return err
 		}
-		k.inherited = false
+		k.inherited, c.batches = false, nil
 	}
 	for i := range k.calls {
 		c.lastCall = max(c.lastCall, k.calls[i].time)
@@ -193,9 +130,11 @@ func (k *callCollector) write(s *store, _ string) error {
 		if size >= batchSize+repeatReach {
 			size = batchSize
 		}
-		if err := s.exec("INSERT OR REPLACE INTO batches VALUES (?, ?, ?)", c.number, k.part, encodeCalls(k.calls[:size])); err != nil {
+		packed := batch{k.part, encodeCalls(k.calls[:size])}
+		if err := s.exec("INSERT OR REPLACE INTO batches VALUES (?, ?, ?)", c.number, packed.part, packed.calls); err != nil {
 			return err
 		}
+		c.hold(packed)
 		if size == len(k.calls) {
 			break
 		}

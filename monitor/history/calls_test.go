@@ -25,9 +25,9 @@ func FuzzCalls(f *testing.F) {
 	f.Fuzz(func(t *testing.T, id uint64, at, count int64, model string, junk []byte) {
 		want := []call{{id, at, model, monitor.Tokens{Output: count}, 1, 0.25}, {id: id + 1, time: at / 2}}
 		var got []call
-		if err := decodeCalls(encodeCalls(want), func(c *call) { got = append(got, *c) }); err != nil || !slices.Equal(got, want) {
+		if err := new(unpacker).unpack(encodeCalls(want), func(c *call) { got = append(got, *c) }); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("got %v and %v, want %v", got, err, want)
 		}
-		_ = decodeCalls(binary.LittleEndian.AppendUint32(junk, crc32.ChecksumIEEE(junk)), func(*call) {}) // it must not panic
+		_ = new(unpacker).unpack(binary.LittleEndian.AppendUint32(junk, crc32.ChecksumIEEE(junk)), func(*call) {}) // it must not panic
 	})
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"hash/fnv"
+	"slices"
 	"time"
 
 	"agentik/monitor"
@@ -30,13 +31,16 @@ type conversation struct {
 	created, modified      int64 // of its file, in Unix milliseconds
 	lastCall               int64
 
-	stored *monitor.Stored // nil if it is no longer on disk
-	saved  bool            // it has a row
-	hidden bool            // it belongs to an excluded project
-	top    *conversation   // the session that it belongs to, or itself
+	stored  *monitor.Stored // nil if it is no longer on disk
+	saved   bool            // it has a row
+	hidden  bool            // it belongs to an excluded project
+	batches []batch         // of the usage store, as far as they have been read or written
+	top     *conversation   // the session that it belongs to, or itself
 }
 
 func (c *conversation) key() monitor.Key { return monitor.Key{Harness: c.harness, ID: c.id} }
+
+func (c *conversation) parentKey() monitor.Key { return monitor.Key{Harness: c.harness, ID: c.parent} }
 
 func (c *conversation) save(s *store) error {
 	c.saved = true
@@ -65,6 +69,18 @@ func readCatalog(s *store) (*catalog, error) {
 	})
 }
 
+// numbered returns the conversation with a number, or nil.
+func (c *catalog) numbered(number int64) *conversation {
+	// Numbers have few gaps, so most are where they would be with none.
+	if i := number - 1; i >= 0 && i < int64(len(c.all)) && c.all[i].number == number {
+		return c.all[i]
+	}
+	if i, found := slices.BinarySearchFunc(c.all, number, func(one *conversation, n int64) int { return cmp.Compare(one.number, n) }); found {
+		return c.all[i]
+	}
+	return nil
+}
+
 func (c *catalog) add(stored *monitor.Stored, location int64) *conversation {
 	c.last++
 	added := &conversation{number: c.last, location: location, harness: stored.Harness, stored: stored}
@@ -78,18 +94,17 @@ func (c *catalog) match(archive *monitor.Archive) {
 	for _, known := range c.all {
 		at[known.location] = known
 	}
-	for i := range archive.Stored {
-		stored := &archive.Stored[i]
+	for _, stored := range archive.Stored {
 		location := hash(string(stored.Harness), stored.Path, stored.Known.ID)
 		found := at[location]
 		if found == nil {
 			found = c.add(stored, location)
+			at[location] = found
 		}
 		found.stored = stored
 		if found.isBehind() && (found.saved || archive.Excluded.Any()) {
-			found = c.identify(found)
+			at[location] = c.identify(found)
 		}
-		at[location] = found
 	}
 	c.link(archive.Excluded)
 }
@@ -115,14 +130,21 @@ func versionOf(stored *monitor.Stored) int64 { return hash(readerVersion, stored
 // link finds each conversation's top-level session, and whether it or one above it is excluded.
 func (c *catalog) link(excluded monitor.Exclusions) {
 	const maxNesting = 16 // bad data could make a loop
-	byKey := make(map[monitor.Key]*conversation, len(c.all))
+	parents := map[monitor.Key]*conversation{}
 	for _, one := range c.all {
-		byKey[one.key()] = one
+		if one.parent != "" {
+			parents[one.parentKey()] = nil
+		}
+	}
+	for _, one := range c.all {
+		if _, isParent := parents[one.key()]; isParent {
+			parents[one.key()] = one
+		}
 	}
 	for _, one := range c.all {
 		one.top, one.hidden = one, one.hidden || excluded.Covers(one.cwd)
 		for depth := 0; one.top.parent != "" && depth < maxNesting; depth++ {
-			parent := byKey[monitor.Key{Harness: one.harness, ID: one.top.parent}]
+			parent := parents[one.top.parentKey()]
 			if parent == nil {
 				parent = &conversation{harness: one.harness, id: one.top.parent, cwd: one.top.cwd}
 			}

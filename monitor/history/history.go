@@ -28,7 +28,7 @@ type History struct {
 
 // Keep stores the calls that are new, and has the search index forget what it should.
 func (h History) Keep(ctx context.Context) error {
-	if _, err := h.withUsage(ctx, func(*store, *catalog) error { return nil }); err != nil {
+	if _, err := h.withUsage(ctx, nil); err != nil {
 		return err
 	}
 	if _, err := os.Stat(h.SearchIndex); err != nil {
@@ -54,8 +54,9 @@ func (h History) listMeanwhile(ctx context.Context) func() *monitor.Archive {
 
 const asideMark = ".damaged-"
 
-// withUsage brings the usage store up to date and runs job on it. A damaged store is set aside, and job runs again on a new one.
-func (h History) withUsage(ctx context.Context, job func(*store, *catalog) error) ([]monitor.Warning, error) {
+// withUsage brings the usage store up to date and runs job, if there is one, on all its calls.
+// A damaged store is set aside, and job runs again on a new one.
+func (h History) withUsage(ctx context.Context, job func(*catalog) error) ([]monitor.Warning, error) {
 	held, err := lock(ctx, h.UsageStore)
 	if err != nil {
 		return nil, fmt.Errorf("open the usage store: %w", err)
@@ -64,14 +65,17 @@ func (h History) withUsage(ctx context.Context, job func(*store, *catalog) error
 	archive := h.listMeanwhile(ctx)
 	run := func(s *store) error {
 		c, err := readCatalog(s)
+		if err == nil && job != nil {
+			err = c.readBatches(s)
+		}
 		if err != nil {
 			return err
 		}
 		c.match(archive())
-		if err := c.update(s, archive(), newCallCollector, h.Progress); err != nil {
+		if err := c.update(s, archive(), newCallCollector, h.Progress); err != nil || job == nil {
 			return err
 		}
-		return job(s, c)
+		return job(c)
 	}
 	err = use(ctx, h.UsageStore, usageSchema, run)
 	if isDamage(err) {

@@ -2,7 +2,7 @@ package history
 
 import (
 	"cmp"
-	"database/sql"
+	"encoding/binary"
 	"maps"
 	"slices"
 )
@@ -13,62 +13,80 @@ type copied struct {
 	maker *conversation
 }
 
-// eachCall visits every stored call once, with the conversation that made it, unless that is hidden.
-//
-// Most calls have no copy. A first pass finds those that may have one, so that only they are held in memory.
-func (c *catalog) eachCall(s *store, visit func(*conversation, *call)) error {
-	again, err := repeatedKeys(s)
-	if err != nil {
-		return err
-	}
-	copies := map[uint64]copied{}
-	err = c.eachRecord(s, func(holder *conversation, record *call) {
-		if key := record.key(); again.has(key) {
-			copies[key] = copies[key].merge(holder, record)
-		} else if !holder.hidden {
-			visit(holder, record)
+// hold keeps a batch in memory, in place of the one with its number.
+func (c *conversation) hold(added batch) {
+	for i, held := range slices.Backward(c.batches) {
+		if held.part == added.part {
+			c.batches[i] = added
+			return
 		}
+	}
+	c.batches = append(c.batches, added)
+}
+
+// readBatches brings every stored call into memory, still packed in some 30 bytes.
+func (c *catalog) readBatches(s *store) error {
+	var number int64
+	var row batch
+	return s.each("SELECT conversation, part, calls FROM batches", nil, []any{&number, &row.part, &row.calls}, func() error {
+		holder := c.numbered(number)
+		if holder == nil {
+			return errDamaged
+		}
+		holder.batches = append(holder.batches, row)
+		return nil
 	})
+}
+
+// eachCall visits every call that is in memory once, with the conversation that made it, unless that is hidden.
+//
+// Most calls have no copy. A first pass finds those that may have one, so that only they are unpacked and kept.
+func (c *catalog) eachCall(visit func(*conversation, *call)) error {
+	again, copies := c.repeatedKeys(), map[uint64]copied{}
+	var calls unpacker
+	for _, holder := range c.all {
+		for _, packed := range holder.batches {
+			if err := calls.unpack(packed.calls, func(record *call) {
+				if key := record.key(); again.has(key) {
+					copies[key] = copies[key].merge(holder, record)
+				} else if !holder.hidden {
+					visit(holder, record)
+				}
+			}); err != nil {
+				return err
+			}
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(copies)) {
 		if one := copies[key]; !one.maker.hidden {
 			visit(one.maker, &one.call)
 		}
 	}
-	return err
+	return nil
 }
 
-func repeatedKeys(s *store) (keySet, error) {
-	var bytes int
-	const size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-	if err := s.each(size, nil, []any{&bytes}, func() error { return nil }); err != nil {
-		return nil, err
+func (c *catalog) repeatedKeys() keySet {
+	bytes := 0
+	for _, holder := range c.all {
+		for _, packed := range holder.batches {
+			bytes += len(packed.calls)
+		}
 	}
-	// A bit for each stored byte leaves about one key in thirty wrongly suspected.
-	once, again := newKeySet(bytes/8), newKeySet(bytes/8)
-	var data sql.RawBytes
-	return again, s.each("SELECT calls FROM batches", nil, []any{&data}, func() error {
-		in := decoder{data: data}
-		for key := range in.keys() {
-			if once.has(key) {
-				again.add(key)
-			} else {
-				once.add(key)
+	// Two bits for each stored byte leave about one key in fifty wrongly suspected.
+	once, again := newKeySet(bytes/4), newKeySet(bytes/4)
+	for _, holder := range c.all {
+		for _, packed := range holder.batches {
+			in := decoder{data: packed.calls}
+			for keys := in.bytes(in.count()); len(keys) >= keySize; keys = keys[keySize:] {
+				if key := binary.LittleEndian.Uint64(keys); once.has(key) {
+					again.add(key)
+				} else {
+					once.add(key)
+				}
 			}
 		}
-		return nil
-	})
-}
-
-func (c *catalog) eachRecord(s *store, visit func(*conversation, *call)) error {
-	var number int64
-	var data sql.RawBytes
-	return s.each("SELECT conversation, calls FROM batches", nil, []any{&number, &data}, func() error {
-		i, found := slices.BinarySearchFunc(c.all, number, func(one *conversation, n int64) int { return cmp.Compare(one.number, n) })
-		if !found {
-			return errDamaged
-		}
-		return decodeCalls(data, func(record *call) { visit(c.all[i], record) })
-	})
+	}
+	return again
 }
 
 // merge keeps the fullest record, since a count grows while a reply streams, and the earliest time.

@@ -41,14 +41,14 @@ type Bar struct {
 // Overview brings the store up to date and sums the days up to now.
 func (h History) Overview(ctx context.Context, now time.Time, calendar Calendar, prices settings.Prices) (Overview, error) {
 	var overview Overview
-	warnings, err := h.withUsage(ctx, func(s *store, c *catalog) error {
+	warnings, err := h.withUsage(ctx, func(c *catalog) error {
 		var sums [len(PeriodDays)]*periodSum
 		for i, days := range PeriodDays {
 			sums[i] = newPeriodSum(now, calendar, days)
 		}
 		longest, projects := sums[len(sums)-1], c.projectNames()
 		minutes := map[*conversation][]int64{}
-		err := c.eachCall(s, func(maker *conversation, one *call) {
+		err := c.eachCall(func(maker *conversation, one *call) {
 			if !longest.holds(one.time) {
 				return
 			}

@@ -81,3 +81,20 @@ func TestTheIndexForgetsWhatIsDeletedRewrittenOrExcluded(t *testing.T) {
 		t.Errorf("after damage: %+v", hits)
 	}
 }
+
+// The newest journals and the others are scanned in different ways.
+func TestSearchFindsEachHitOnceAmongManyJournals(t *testing.T) {
+	const journals = 400
+	h := newHome(t)
+	for i := range journals {
+		hour := i * 77 % journals
+		at := time.Date(2026, 1, 1, hour, 0, 0, 0, time.UTC).Format(time.RFC3339)
+		h.add(transcript(fmt.Sprint(i)), reply("shop", fmt.Sprint(i), at, 1, fmt.Sprintf("hour %03d", hour)))
+	}
+	if all := h.find("hour", 2*journals); len(all.Hits) != journals {
+		t.Errorf("%d hits", len(all.Hits))
+	}
+	if old := h.find("hour 0", 2); len(old.Hits) != 2 || !old.More || old.Hits[0].Snippet != "hour 099" || old.Hits[1].Snippet != "hour 098" {
+		t.Errorf("got %+v", old)
+	}
+}

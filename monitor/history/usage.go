@@ -98,12 +98,14 @@ type Report struct {
 // Usage brings the store up to date and sums it.
 func (h History) Usage(ctx context.Context, query Query) (Report, error) {
 	var rows tally
-	warnings, err := h.withUsage(ctx, func(s *store, c *catalog) error {
-		rows = tally{}
+	warnings, err := h.withUsage(ctx, func(c *catalog) error {
+		if rows = (tally{}); query.By == BySession {
+			rows = make(tally, len(c.all))
+		}
 		projects, days, since := c.projectNames(), dayFinder{Calendar: query.Calendar}, milliseconds(query.Since)
 		var last group // calls come in runs
 		var row *Row
-		return c.eachCall(s, func(maker *conversation, one *call) {
+		return c.eachCall(func(maker *conversation, one *call) {
 			if one.time < since {
 				return
 			}
@@ -152,15 +154,26 @@ func (t tally) row(g group) *Row {
 }
 
 func (t tally) largestFirst() []Row {
-	rows := make([]Row, 0, len(t))
-	for _, row := range t {
-		const micro = 1e6 // finer digits depend on the order of the sum
-		row.CostUSD = math.Round(row.CostUSD*micro) / micro
-		rows = append(rows, *row)
+	type ranked struct {
+		tokens int64
+		*Row
 	}
-	slices.SortFunc(rows, func(a, b Row) int {
-		return cmp.Or(cmp.Compare(b.Tokens.Total(), a.Tokens.Total()), cmp.Compare(a.Key, b.Key), cmp.Compare(a.Harness, b.Harness))
+	order := make([]ranked, 0, len(t))
+	for _, row := range t {
+		order = append(order, ranked{row.Tokens.Total(), row})
+	}
+	slices.SortFunc(order, func(a, b ranked) int {
+		if a.tokens != b.tokens {
+			return cmp.Compare(b.tokens, a.tokens)
+		}
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Harness, b.Harness))
 	})
+	rows := make([]Row, len(order))
+	for i, one := range order {
+		const micro = 1e6 // finer digits depend on the order of the sum
+		rows[i] = *one.Row
+		rows[i].CostUSD = math.Round(one.CostUSD*micro) / micro
+	}
 	return rows
 }
 

@@ -32,7 +32,7 @@ func (builtinSource) Transcript(ctx context.Context, session monitor.Session, re
 }
 
 // Archive implements monitor.Archivist.
-func (s builtinSource) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
+func (s builtinSource) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	return archive(p, []layout{s.layout()}), nil
 }
 

@@ -8,6 +8,9 @@ import (
 	"agentik/monitor"
 )
 
+// subagentDepth is how many levels of folders may lie between a session's own folder and a subagent's journal.
+const subagentDepth = 2
+
 // layout is where one profile keeps its journals, and the breadcrumbs that say which terminal shows which.
 type layout struct {
 	journals, breadcrumbs string

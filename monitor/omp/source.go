@@ -163,7 +163,7 @@ func consultTitle(p *monitor.Probe, s *monitor.Session, owner monitor.Owner) {
 
 // family returns a session and its subagents, whose journals lie in a folder named after its own.
 func family(p *monitor.Probe, parent monitor.Session, owner monitor.Owner) []monitor.Session {
-	tree := monitor.Tree{Root: strings.TrimSuffix(parent.Journal, ".jsonl"), Depth: 2, Pattern: "*.jsonl"}
+	tree := monitor.Tree{Root: strings.TrimSuffix(parent.Journal, ".jsonl"), Depth: subagentDepth, Pattern: "*.jsonl"}
 	var children []monitor.Session
 	for _, file := range p.Newest(tree) {
 		mayRun := parent.State.Live() && owner.AliveAt(file.Modified)

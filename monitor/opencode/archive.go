@@ -10,15 +10,15 @@ import (
 )
 
 // Archive implements monitor.Archivist.
-func (s *source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
+func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	if !p.Stat(s.database).Exists() {
 		return nil, nil
 	}
 	var rows []database.Row
 	err := database.Read(p.Context, s.database, func(db *database.DB) { rows = listSessions(db, time.Unix(0, 0), "[]") })
-	found := make([]monitor.Stored, len(rows))
+	found := make([]*monitor.Stored, len(rows))
 	for i, row := range rows {
-		found[i] = monitor.Stored{
+		found[i] = &monitor.Stored{
 			Path: s.database, Modified: row.Time("time_updated"), Version: row["version"], Known: headerOf(row),
 			Rows: func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) (readErr error) {
 				err := database.Read(ctx, s.database, func(db *database.DB) {

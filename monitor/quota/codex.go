@@ -18,8 +18,8 @@ const (
 )
 
 // readCodex takes each limit from the latest request that reported it, among the latest rollouts.
-func readCodex(rollouts []monitor.Stored) (quotas []Quota, fault error) {
-	slices.SortFunc(rollouts, func(a, b monitor.Stored) int { return b.Modified.Compare(a.Modified) })
+func readCodex(rollouts []*monitor.Stored) (quotas []Quota, fault error) {
+	slices.SortFunc(rollouts, func(a, b *monitor.Stored) int { return b.Modified.Compare(a.Modified) })
 	latest, observed := map[string][]Quota{}, map[string]time.Time{}
 	found := false
 	out := &monitor.Emitter{Want: monitor.KindQuota, Handle: func(e *monitor.Event) {

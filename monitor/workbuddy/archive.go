@@ -8,18 +8,18 @@ import (
 )
 
 // Archive implements monitor.Archivist.
-func (s source) Archive(p *monitor.Probe) ([]monitor.Stored, error) {
-	var found []monitor.Stored
+func (s source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
+	var found []*monitor.Stored
 	for _, e := range s {
 		root := filepath.Join(e.root, "projects")
-		for _, file := range p.Newest(monitor.Tree{Root: root, Depth: 3, Pattern: "*.jsonl"}) {
+		p.EachJournal(monitor.Tree{Root: root, Depth: 3, Pattern: "*.jsonl"}, func(file monitor.File) {
 			below := strings.TrimSuffix(file.Path[len(root):], ".jsonl")
 			known := monitor.Header{ID: filepath.Base(below)}
 			if session, _, nested := strings.Cut(below, "/subagents/"); nested {
 				known.Parent = filepath.Base(session)
 			}
 			found = append(found, monitor.StoredIn(file, Format, known))
-		}
+		})
 	}
 	return found, nil
 }
