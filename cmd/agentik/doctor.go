@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -35,27 +36,26 @@ func doctorCommand() *cobra.Command {
 		Long:  "Say what was found, what is missing, and why each session has its state.\nIt prints no prompt, reply or title.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			config, err := settings.Load(paths.Config())
-			if err != nil {
-				return err
-			}
+			config, mistake := settings.LoadOrLastGood(paths.Config(), settings.LastGoodPath(paths.State()))
 			ctx, watcher := command.Context(), newMonitor(config)
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
 			_, notRunning := control.Sessions.Call(ctx, paths.Runtime(), control.SessionsArgs{})
-			reportDesktop(table, notRunning)
+			reportDesktop(table, mistake, notRunning)
 			reportHarnesses(table, watcher)
 			reportHelpers(table)
 			if err := table.Flush(); err != nil {
 				return err
 			}
-			return reportSessions(command.OutOrStdout(), watcher.Scan(ctx, monitor.LiveAndRecent))
+			return cmp.Or(reportSessions(command.OutOrStdout(), watcher.Scan(ctx, monitor.LiveAndRecent)), mistake)
 		},
 	}
 }
 
-func reportDesktop(out io.Writer, notRunning error) {
+func reportDesktop(out io.Writer, mistake, notRunning error) {
 	fmt.Fprintln(out, "Agentik")
-	if _, err := os.Stat(paths.Config()); err == nil {
+	if mistake != nil {
+		fmt.Fprintf(out, "  settings\t%v; what follows is under the last good settings, or the defaults\n", mistake)
+	} else if _, err := os.Stat(paths.Config()); err == nil {
 		fmt.Fprintf(out, "  settings\t%s\n", shortPath(paths.Config()))
 	} else {
 		fmt.Fprintf(out, "  settings\tthe defaults; %s does not exist\n", shortPath(paths.Config()))
