@@ -98,6 +98,8 @@ func (d *Digest) Apply(e *Event) {
 		delete(d.Jobs, e.ID)
 	case KindUsage:
 		d.applyUsage(&e.Usage)
+	case KindFill:
+		d.Context.Used = e.Fill
 	}
 }
 
@@ -114,7 +116,7 @@ func (d *Digest) applyHeader(h *Header) {
 	replace(&d.Model, h.Model, maxName)
 	replace(&d.Branch, h.Branch, maxName)
 	d.Dialect = cmp.Or(d.Dialect, h.Dialect)
-	d.Context.Size = cmp.Or(h.ContextSize, d.Context.Size)
+	d.Context.Size = max(cmp.Or(h.ContextSize, d.Context.Size), 0)
 }
 
 func replace(field *string, value string, limit int) {

@@ -44,6 +44,15 @@ func (e *Emitter) Header(header Header) { e.Emit(Event{Kind: KindHeader, Header:
 // Usage emits one model call.
 func (e *Emitter) Usage(usage Usage) { e.Emit(Event{Kind: KindUsage, Usage: usage}) }
 
+// Compacted emits a compaction, and the tokens that it left in the window if those are recorded.
+func (e *Emitter) Compacted(left int64) {
+	e.Say(KindNotice, "Conversation compacted")
+	e.Fill(left)
+}
+
+// Fill emits how many tokens are in the window, where that is not what the latest call was served.
+func (e *Emitter) Fill(tokens int64) { e.Emit(Event{Kind: KindFill, Fill: tokens}) }
+
 // Turn emits how the turn now stands.
 func (e *Emitter) Turn(turn Turn) { e.Emit(Event{Kind: KindTurn, Turn: turn}) }
 

@@ -28,6 +28,7 @@ const (
 	KindJobStart                    // ID: background work that will wake the agent
 	KindJobEnd                      // ID
 	KindUsage                       // Usage
+	KindFill                        // Fill: the tokens in the window after a compaction, or zero if that is not recorded
 	KindSeedEnd                     // all usage so far was inherited, which could not be told earlier
 
 	AllKinds = 1<<iota - 1
@@ -50,6 +51,7 @@ type Event struct {
 	Turn     Turn
 	Limit    Limit
 	Usage    Usage
+	Fill     int64
 	Quota    Quota
 }
 
@@ -58,9 +60,12 @@ type Header struct {
 	ID, Cwd, Parent, ForkedFrom string
 	Title, Model, Branch        string
 	Dialect                     Harness // for a format that two harnesses write
-	ContextSize                 int64
+	ContextSize                 int64   // or NoContextSize
 	Started                     time.Time
 }
+
+// NoContextSize withdraws the size of an earlier model's window.
+const NoContextSize = -1
 
 // Usage is one model call. A later event with the same CallID replaces an earlier one.
 type Usage struct {

@@ -133,7 +133,7 @@ func (t Tokens) Minus(u Tokens) Tokens {
 // Total is every token, cached or not.
 func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
 
-// Context is how full the model's window was at the latest call. Size is zero where the harness does not record it.
+// Context is how full the model's window was at the latest call or compaction. Size is zero where the harness does not record it.
 type Context struct {
 	Used int64 `json:"used"`
 	Size int64 `json:"size,omitempty"`

@@ -48,6 +48,9 @@ func (d *Digest) session() Session {
 	s := d.Session
 	s.Tools, d.published = d.tools, true
 	s.LastActivity = cmp.Or(s.LastActivity, s.Started)
+	if s.Context.Used == 0 { // not known, rather than empty
+		s.Context = Context{}
+	}
 	return s
 }
 

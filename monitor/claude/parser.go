@@ -112,7 +112,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		call := gjson.Parse(record)
 		emitCall(monitor.KindToolStart, call.Get("toolUseId").Str, call, out)
 	case "system":
-		parseSystem(gjson.Get(record, "subtype").Str, out)
+		parseSystem(gjson.Parse(record), out)
 	case "custom-title":
 		p.Named = true
 		out.Header(monitor.Header{Title: gjson.Get(record, "customTitle").Str})
@@ -129,12 +129,12 @@ func isSideCall(source string) bool {
 	return !strings.HasPrefix(source, "repl_main_thread") && !strings.HasPrefix(source, "agent:") && source != "sdk"
 }
 
-func parseSystem(subtype string, out *monitor.Emitter) {
-	switch subtype {
+func parseSystem(record gjson.Result, out *monitor.Emitter) {
+	switch record.Get("subtype").Str {
 	case "turn_duration":
 		out.Turn(monitor.TurnCompleted)
 	case "compact_boundary":
-		out.Say(monitor.KindNotice, "Conversation compacted")
+		out.Compacted(monitor.Count(record.Get("compactMetadata.postTokens")))
 	}
 }
 

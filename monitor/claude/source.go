@@ -20,14 +20,18 @@ var Driver = monitor.Driver{
 	Program: "claude",
 	Install: "npm install -g @anthropic-ai/claude-code",
 	New: func(env monitor.Env) monitor.Source {
-		return source{env.Root("CLAUDE_CONFIG_DIR", ".claude")}
+		config := cmp.Or(env.Path("XDG_CONFIG_HOME"), filepath.Join(env.UserHome, ".config"))
+		return source{env.Root("CLAUDE_CONFIG_DIR", ".claude"), &desktopApp{root: filepath.Join(config, "Claude")}}
 	},
 }
 
 // flushLag is how long the transcript may trail the pid file.
 const flushLag = 400 * time.Millisecond
 
-type source struct{ root string }
+type source struct {
+	root    string
+	desktop *desktopApp
+}
 
 func (s source) Folders() []string { return []string{s.root} }
 
@@ -52,6 +56,9 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 			owned[open.id] = true
 			sessions = append(sessions, s.live(p, open, p.Find(transcripts, "/"+open.id+".jsonl"))...)
 		}
+	}
+	if len(owned) > 1 {
+		s.desktop.linkSideChats(p, sessions)
 	}
 	for _, file := range p.Recent(transcripts) {
 		id := strings.TrimSuffix(filepath.Base(file.Path), ".jsonl")

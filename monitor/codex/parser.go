@@ -92,7 +92,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		p.RecordsUsage = true
 		p.emitUsage(payload.Get("response_id").Str, payload.Get("model").Str, payload.Get("usage"), out)
 	case "compacted":
-		out.Say(monitor.KindNotice, "Conversation compacted")
+		out.Compacted(0) // the next counter says what is left
 	}
 }
 
@@ -181,6 +181,13 @@ func (p *parser) parseCounter(event gjson.Result, out *monitor.Emitter) {
 	}
 	if out.Wants(monitor.KindQuota) && p.ReplayedAt.IsZero() {
 		emitQuotas(event.Get("rate_limits"), out)
+	}
+	if out.Wants(monitor.KindFill) {
+		// After a compaction the latest usage is no call, but a total alone.
+		last := event.Get("info.last_token_usage")
+		if left := monitor.Count(last.Get("total_tokens")); left > 0 && monitor.Count(last.Get("input_tokens")) == 0 {
+			out.Fill(left)
+		}
 	}
 	if p.RecordsUsage {
 		return

@@ -4,6 +4,7 @@ package database
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -43,6 +44,12 @@ func Read(ctx context.Context, path string, read func(*DB)) error {
 		return fmt.Errorf("read %s: %w", filepath.Base(path), err)
 	}
 	return nil
+}
+
+// List returns ids as a JSON array for json_each, in an order that makes equal sets equal.
+func List(ids []string) string {
+	list, _ := json.Marshal(append([]string{}, slices.Sorted(slices.Values(ids))...)) // strings always encode
+	return string(list)
 }
 
 // Row holds a row's values as text, by column. NULL and a missing column are both empty.

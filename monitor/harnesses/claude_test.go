@@ -172,3 +172,27 @@ func TestALargeJournalShowsItsStateBeforeItsTotals(t *testing.T) {
 		return s.Tokens.Output == turns
 	})
 }
+
+func TestClaudeDesktopSideChatIsUnderItsParentWhileThatLives(t *testing.T) {
+	w := newTableWorld(t)
+	open := func() (monitortest.Process, string) {
+		p, id := w.spawn("claude", "/shop")
+		w.claudeRows(id, claudePrompt)
+		w.claudeStatus(p, id, `"status":"busy"`)
+		return p, id
+	}
+	process, parent := open()
+	_, side := open()
+	under := func(id string) func(monitor.Session) bool {
+		return func(s monitor.Session) bool { return s.Parent == id }
+	}
+	r := w.record()
+	r.Await(side, monitor.Running, under(""))
+	index := w.path(".config/Claude/claude-code-sessions/account/team")
+	w.write(index+"/local_1.json", fill(`{"sessionId":"local_1","cliSessionId":%j}`, parent))
+	w.write(index+"/local_2.json", fill(`{"sessionId":"local_2","cliSessionId":%j,"spawnedFrom":{"sessionId":"local_1"}}`, side))
+	r.Await(side, monitor.Running, under(parent))
+	r.Await(parent, monitor.Running, under(""))
+	w.table.Kill(process.PID)
+	r.Await(side, monitor.Running, under(""))
+}

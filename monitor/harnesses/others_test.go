@@ -121,3 +121,27 @@ func TestDSHApprovalsAndInheritedUsage(t *testing.T) {
 	event("approval/decided", `{"id":"q"}`)
 	r.Await(id, monitor.Running)
 }
+
+func TestWorkBuddysDatabaseShowsAnInterrupt(t *testing.T) {
+	w := newTableWorld(t)
+	a := w.start(monitor.WorkBuddy, "shop")
+	a.prompt("Deploy")
+	a.call("./deploy.sh")
+	path := w.path(".workbuddy/workbuddy.db")
+	run := w.database(path, "delete", "CREATE TABLE sessions(id, status)")
+	run("INSERT INTO sessions VALUES (?, 'working')", a.id)
+	r := w.record()
+	r.Await(a.id, monitor.Running)
+	run("UPDATE sessions SET status = 'Terminated'")
+	r.Await(a.id, monitor.Waiting, turn(monitor.TurnCancelled), lastTool(monitor.ToolUnknown))
+
+	// The next prompt is in the transcript before the status has changed.
+	must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute)))
+	a.prompt("Again")
+	if s := w.find(w.later(0).Scan(t.Context(), monitor.All), a.id); s.State != monitor.Running {
+		t.Errorf("after the next prompt it is %s", s.State)
+	}
+	run("UPDATE sessions SET status = 'terminated'")
+	a.kill()
+	r.Await(a.id, monitor.Cancelled)
+}

@@ -56,10 +56,11 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 	case "model_change":
 		if role := entry.Get("role").Str; role == "" || role == "default" {
 			_, model, _ := strings.Cut(entry.Get("model").Str, "/")
-			out.Header(monitor.Header{Model: cmp.Or(entry.Get("modelId").Str, model)})
+			window := cmp.Or(monitor.Count(entry.Get("contextWindow")), monitor.NoContextSize) // only the built-in agent records it
+			out.Header(monitor.Header{Model: cmp.Or(entry.Get("modelId").Str, model), ContextSize: window})
 		}
 	case "compaction":
-		out.Say(monitor.KindNotice, "Conversation compacted")
+		out.Compacted(monitor.Count(entry.Get("tokensAfter")))
 	case "context_edit": // Pi strikes an error out before it tries again
 		if target := entry.Get("targetId").Str; target != "" && target == p.lastError {
 			out.Turn(monitor.TurnOpen)

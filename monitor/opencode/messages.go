@@ -30,6 +30,9 @@ func Messages(db *database.DB, session string, created time.Time) database.Messa
 				CallID: row["id"], Model: message.Get("modelID").Str, Tokens: readTokens(message.Get("tokens")),
 				CostUSD: message.Get("cost").Num, Inherited: out.Time.Before(created),
 			})
+			if message.Get("summary").Bool() { // this call was served the conversation that it replaces
+				out.Fill(0)
+			}
 			return emitReply(message, parts, out)
 		},
 	}
@@ -53,7 +56,7 @@ func emitPrompt(parts []database.Row, out *monitor.Emitter) {
 				typed = append(typed, part.Get("text").Str)
 			}
 		case "compaction":
-			out.Say(monitor.KindNotice, "Conversation compacted")
+			out.Compacted(0)
 		}
 	}
 	if len(typed) > 0 {

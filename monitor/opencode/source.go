@@ -5,7 +5,6 @@ package opencode
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -82,10 +81,7 @@ func namedSessions(p *monitor.Probe, running []*instance) string {
 			named = slices.AppendSeq(named, maps.Keys(in.run.sessions))
 		}
 	}
-	named = slices.DeleteFunc(named, func(id string) bool { return id == "" })
-	slices.Sort(named)
-	list, _ := json.Marshal(named) // strings always encode
-	return string(list)
+	return database.List(slices.DeleteFunc(named, func(id string) bool { return id == "" }))
 }
 
 func (s *source) judge(p *monitor.Probe, running []*instance) []monitor.Session {

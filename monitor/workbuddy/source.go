@@ -5,9 +5,7 @@ package workbuddy
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,15 +55,30 @@ func (s source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	var sessions []monitor.Session
 	for _, e := range s {
 		if p.Stat(e.root).IsDir {
-			sessions = append(sessions, e.consultDatabase(p, e.scan(p))...)
+			found := e.scan(p)
+			e.consultDatabase(p, found)
+			for _, top := range found {
+				sessions = append(sessions, family(p, top.Session, top.owner)...)
+			}
 		}
 	}
 	return sessions, nil
 }
 
-func (e *edition) scan(p *monitor.Probe) []monitor.Session {
+// topLevel is a session that is no subagent, with its owner if it has one.
+type topLevel struct {
+	monitor.Session
+	owner monitor.Owner
+}
+
+func newTopLevel(session monitor.Session, owner monitor.Owner) *topLevel {
+	session.ID = strings.TrimSuffix(filepath.Base(session.Journal), ".jsonl")
+	return &topLevel{session, owner}
+}
+
+func (e *edition) scan(p *monitor.Probe) []*topLevel {
 	transcripts := monitor.Tree{Root: filepath.Join(e.root, "projects"), Depth: 1, Pattern: "*.jsonl"}
-	var sessions []monitor.Session
+	var sessions []*topLevel
 	owned := map[string]bool{}
 	for _, name := range p.List(filepath.Join(e.root, "sessions")) {
 		if filepath.Ext(name) != ".json" {
@@ -91,12 +104,12 @@ func (e *edition) scan(p *monitor.Probe) []monitor.Session {
 			if session.LastTurn == monitor.TurnCompleted && p.Within(digest.TurnMoved, toolLag) {
 				session.Reopen()
 			}
-			sessions = append(sessions, family(p, session, owner)...)
+			sessions = append(sessions, newTopLevel(session, owner))
 		}
 	}
 	for _, digest := range p.Past(transcripts, Format) {
 		if !owned[digest.Journal] {
-			sessions = append(sessions, family(p, digest.Ended(), monitor.Owner{})...)
+			sessions = append(sessions, newTopLevel(digest.Ended(), monitor.Owner{}))
 		}
 	}
 	return sessions
@@ -104,7 +117,6 @@ func (e *edition) scan(p *monitor.Probe) []monitor.Session {
 
 func family(p *monitor.Probe, parent monitor.Session, owner monitor.Owner) []monitor.Session {
 	stem := strings.TrimSuffix(parent.Journal, ".jsonl")
-	parent.ID = filepath.Base(stem)
 	var children []monitor.Session
 	for _, file := range p.Newest(monitor.Tree{Root: filepath.Join(stem, "subagents"), Pattern: "*.jsonl"}) {
 		// An interrupted subagent leaves no mark, so one counts as running only within its parent's open turn.
@@ -119,48 +131,4 @@ func family(p *monitor.Probe, parent monitor.Session, owner monitor.Owner) []mon
 		}
 	}
 	return monitor.WithSubagents(parent, children)
-}
-
-// consultDatabase adds what only the app's database knows: the user's title, a failure, and deletion.
-func (e *edition) consultDatabase(p *monitor.Probe, sessions []monitor.Session) []monitor.Session {
-	path := filepath.Join(e.root, "workbuddy.db")
-	if len(sessions) == 0 || !p.Stat(path).Exists() {
-		return sessions
-	}
-	ids := make([]string, len(sessions))
-	for i := range sessions {
-		ids[i] = sessions[i].ID
-	}
-	slices.Sort(ids)
-	list, _ := json.Marshal(ids) // strings always encode
-	if e.changes.Due(p, path) || string(list) != e.asked {
-		e.asked = string(list)
-		if err := database.Read(p.Context, path, e.read); err != nil {
-			e.changes.Reset()
-			p.Warn(err)
-		}
-	}
-	for _, row := range e.rows {
-		i := slices.IndexFunc(sessions, func(s monitor.Session) bool { return s.ID == row["id"] })
-		if i < 0 {
-			continue
-		}
-		s := &sessions[i]
-		s.Title = cmp.Or(row["custom_title"], s.Title, row["title"])
-		if status := strings.ToLower(row["status"]); (status == "error" || status == "failed") && s.State == monitor.Running {
-			s.State, s.LastTurn = monitor.Waiting, monitor.TurnFailed
-			s.Because("its database says " + status)
-		}
-		if deleted := row["deleted_at"]; deleted != "" && deleted != "0" && s.State.Live() {
-			s.End("it was deleted in the app")
-		}
-	}
-	return sessions
-}
-
-func (e *edition) read(db *database.DB) {
-	if db.Has("sessions", "id") {
-		e.rows = db.Query("SELECT "+db.Existing("sessions", "id title custom_title status deleted_at")+
-			" FROM sessions WHERE id IN (SELECT value FROM json_each(?))", e.asked)
-	}
 }
