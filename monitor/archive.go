@@ -95,7 +95,7 @@ func (m *Monitor) Archive(ctx context.Context, only ...Harness) Archive {
 		scans.Go(func() {
 			t := m.newTracker(ctx, driver, All)
 			if source, ok := t.source.(Archivist); ok {
-				t.probe.begin(t.now())
+				t.probe.begin()
 				lists[i], faults[i] = source.Archive(t.probe)
 				faults[i] = cmp.Or(faults[i], t.probe.failure)
 			}

@@ -54,7 +54,9 @@ func (d *Digest) Emitter() *Emitter { return &Emitter{Want: AllKinds, Handle: d.
 
 // Apply takes one event in.
 func (d *Digest) Apply(e *Event) {
-	if e.Kind != KindHeader && e.Time.After(d.LastActivity) {
+	// Rows are not in time order, but a prompt that is much earlier than what precedes it follows a clock that was set back.
+	setBack := e.Kind == KindPrompt && !e.Time.IsZero() && d.LastActivity.Sub(e.Time) > time.Minute
+	if e.Kind != KindHeader && e.Time.After(d.LastActivity) || setBack {
 		d.LastActivity = e.Time
 	}
 	if d.Started.IsZero() {

@@ -216,6 +216,6 @@ func (m *Monitor) newSource(driver Driver) Source {
 }
 
 func (m *Monitor) newTracker(ctx context.Context, driver Driver, scope Scope) *tracker {
-	probe := &Probe{Context: ctx, Table: m.options.Processes, scope: scope, inbox: newInbox(), titles: &m.titles}
-	return &tracker{harness: driver.Harness, source: m.newSource(driver), probe: probe, now: m.options.Now}
+	probe := &Probe{Context: ctx, Table: m.options.Processes, clock: m.options.Now, scope: scope, inbox: newInbox(), titles: &m.titles}
+	return &tracker{harness: driver.Harness, source: m.newSource(driver), probe: probe}
 }

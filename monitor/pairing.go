@@ -32,7 +32,7 @@ func (g *Pairing) Pair(p *Probe, processes []proc.Process, candidates func(cwd s
 	for cwd, rivals := range byFolder {
 		oldest := rivals[len(rivals)-1]
 		journals := slices.DeleteFunc(candidates(cwd, oldest.Started.Add(-time.Second)), func(d *Digest) bool {
-			return d.Cwd != cwd || !p.Stat(d.Journal).Modified.After(g.retired[d.Journal])
+			return d.Cwd != cwd || p.Stat(d.Journal).Modified.Equal(g.retired[d.Journal])
 		})
 		claims := g.claims(rivals, journals)
 		for _, process := range rivals {
@@ -108,7 +108,7 @@ func (p *Probe) WrittenSince(tree Tree, format Format, since time.Time) []*Diges
 	var digests []*Digest
 	for _, file := range p.Newest(tree) {
 		if file.Modified.Before(since) {
-			break
+			continue
 		}
 		if digest := p.Journal(file.Path, format); digest != nil {
 			digests = append(digests, digest)

@@ -27,6 +27,7 @@ type Probe struct {
 	// Table is for reads of processes that need not be remembered.
 	Table proc.Table
 
+	clock   func() time.Time
 	scope   Scope
 	target  string   // a session to return however old it is
 	watcher *watcher // nil for a single scan
@@ -41,7 +42,8 @@ type Probe struct {
 	processes cache[int, *processMemo]
 	surveys   surveys
 
-	catchUp  int64 // bytes of old history that this scan may still read
+	began    time.Time // this scan, by the clock that is never set
+	catchUp  int64     // bytes of old history that this scan may still read
 	again    time.Time
 	failure  error
 	warning  error
@@ -125,7 +127,9 @@ func withoutFolder(err error) error {
 	return err
 }
 
-func (p *Probe) begin(now time.Time) {
+func (p *Probe) begin() {
+	now := p.clock()
+	p.followClock(now)
 	p.Now, p.again, p.failure, p.warning, p.suspects = now, time.Time{}, nil, nil, nil
 	p.catchUp = catchUpPerScan
 }

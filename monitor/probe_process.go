@@ -37,6 +37,22 @@ type surveys struct {
 	openFiles map[int][]string
 }
 
+// followClock keeps the start of each known process before all that it has written, when the clock is set.
+// The kernel's own figure moves with the clock, and would put it after what was written before a step forwards.
+func (p *Probe) followClock(now time.Time) {
+	const drift = time.Second
+	// What the clock, as it is now, would have said at the previous scan.
+	previous := now.Round(0).Add(-time.Since(p.began))
+	if p.began = time.Now(); !previous.Before(p.Now.Add(-drift)) {
+		return
+	}
+	for _, memo := range p.processes {
+		if process := &memo.value.process; previous.Before(process.Started) {
+			process.Started = previous
+		}
+	}
+}
+
 // Process returns a living process of this user. Its end brings another scan.
 func (p *Probe) Process(pid int) (proc.Process, bool) {
 	if known := p.processes[pid]; known != nil && known.value.stop != nil {
@@ -48,6 +64,9 @@ func (p *Probe) Process(pid int) (proc.Process, bool) {
 		return proc.Process{}, false
 	}
 	memo := p.processes.get(pid, func() *processMemo { return new(processMemo) })
+	if memo.process.PID == pid && memo.process.Ticks == process.Ticks {
+		process.Started = memo.process.Started
+	}
 	memo.process = process
 	if p.Watching() {
 		var err error
@@ -85,7 +104,8 @@ func (p *Probe) Running(names ...string) []proc.Process {
 	var living []proc.Process
 	for _, process := range found {
 		if now, alive := p.Process(process.PID); alive && now.Ticks == process.Ticks {
-			living = append(living, process) // as surveyed: a launcher's name changes when it becomes the program
+			process.Started = now.Started
+			living = append(living, process) // otherwise as surveyed: a launcher's name changes when it becomes the program
 		}
 	}
 	return living

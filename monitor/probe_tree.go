@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // newestKept is how many files of a tree are remembered, whatever its size.
@@ -13,10 +14,16 @@ const newestKept = 48
 type treeIndex struct {
 	Tree
 	valid   bool
-	newest  []File // newest first
+	newest  []rankedFile // newest first
 	watches map[string]*watch
 	found   map[string]*cached[string] // answers of Find
 	paths   []string                   // every journal, kept only for the scan that needed it
+}
+
+// rankedFile is ordered by its time, unless it was seen to be written after files whose times are later.
+type rankedFile struct {
+	File
+	rank time.Time
 }
 
 func (p *Probe) tree(tree Tree) *treeIndex {
@@ -35,7 +42,14 @@ func (p *Probe) tree(tree Tree) *treeIndex {
 }
 
 // Newest returns the most recently written journals of a tree, newest first.
-func (p *Probe) Newest(tree Tree) []File { return slices.Clone(p.tree(tree).newest) }
+func (p *Probe) Newest(tree Tree) []File {
+	ranked := p.tree(tree).newest
+	files := make([]File, len(ranked))
+	for i := range ranked {
+		files[i] = ranked[i].File
+	}
+	return files
+}
 
 // Recent returns the journals of a tree that are within the scan's scope, newest first.
 func (p *Probe) Recent(tree Tree) []File {
@@ -63,7 +77,7 @@ func (p *Probe) Find(tree Tree, suffix string) string {
 	if answer == nil {
 		answer = new(cached[string])
 		named := func(path string) bool { return strings.HasSuffix(path, suffix) }
-		if i := slices.IndexFunc(index.newest, func(f File) bool { return named(f.Path) }); i >= 0 {
+		if i := slices.IndexFunc(index.newest, func(f rankedFile) bool { return named(f.Path) }); i >= 0 {
 			answer.value = index.newest[i].Path
 		} else if i := slices.IndexFunc(index.all(p), named); i >= 0 {
 			answer.value = index.paths[i]
@@ -115,11 +129,12 @@ func (t *treeIndex) add(p *Probe, dir string, depth int) {
 			p.unwatch(old)
 		}
 	}
-	t.walkFrom(p, dir, depth, watch, func(e entry) { t.note(p, e) })
+	t.walkFrom(p, dir, depth, watch, func(e entry) { t.note(p, e, time.Time{}) })
 	t.trim(p)
 }
 
-func (t *treeIndex) note(p *Probe, e entry) {
+// note takes a journal in, ranked after a time at the earliest.
+func (t *treeIndex) note(p *Probe, e entry, after time.Time) {
 	file, err := e.stat()
 	if err != nil || file.IsDir {
 		return
@@ -129,16 +144,20 @@ func (t *treeIndex) note(p *Probe, e entry) {
 			answer.value = e.path
 		}
 	}
-	if t.newest = append(t.newest, file); !p.Everything() && len(t.newest) >= 4*newestKept {
+	ranked := rankedFile{file, file.Modified}
+	if after.After(file.Modified) {
+		ranked.rank = after.Add(time.Nanosecond)
+	}
+	if t.newest = append(t.newest, ranked); !p.Everything() && len(t.newest) >= 4*newestKept {
 		t.trim(p)
 	}
 }
 
 func (t *treeIndex) trim(p *Probe) {
-	slices.SortFunc(t.newest, func(a, b File) int {
-		return cmp.Or(b.Modified.Compare(a.Modified), strings.Compare(b.Path, a.Path))
+	slices.SortFunc(t.newest, func(a, b rankedFile) int {
+		return cmp.Or(b.rank.Compare(a.rank), strings.Compare(b.Path, a.Path))
 	})
-	t.newest = slices.CompactFunc(t.newest, func(a, b File) bool { return a.Path == b.Path })
+	t.newest = slices.CompactFunc(t.newest, func(a, b rankedFile) bool { return a.Path == b.Path })
 	if !p.Everything() && len(t.newest) > newestKept {
 		t.newest = slices.Clone(t.newest[:newestKept])
 	}
@@ -154,9 +173,13 @@ func (t *treeIndex) absorb(p *Probe, path string, moved bool) bool {
 	if !isJournal && (!moved || depth > t.Depth) {
 		return false
 	}
-	t.newest = slices.DeleteFunc(t.newest, func(f File) bool { return within(f.Path, path) })
+	t.newest = slices.DeleteFunc(t.newest, func(f rankedFile) bool { return within(f.Path, path) })
 	if isJournal {
-		t.note(p, entryAt(path))
+		var latest time.Time
+		if len(t.newest) > 0 && t.newest[0].rank.After(p.clock()) { // the clock has been set back
+			latest = t.newest[0].rank
+		}
+		t.note(p, entryAt(path), latest)
 		t.trim(p)
 		return true
 	}

@@ -32,7 +32,6 @@ type tracker struct {
 	harness Harness
 	source  Source
 	probe   *Probe
-	now     func() time.Time
 
 	last        report
 	lastSuccess time.Time
@@ -71,7 +70,7 @@ func (t *tracker) awaitChange(ctx context.Context, timer *time.Timer) bool {
 		}
 	}
 	if !t.probe.again.IsZero() {
-		timer.Reset(t.probe.again.Sub(t.now()))
+		timer.Reset(t.probe.again.Sub(t.probe.clock()))
 	}
 	for {
 		select {
@@ -92,7 +91,7 @@ func (t *tracker) awaitChange(ctx context.Context, timer *time.Timer) bool {
 
 // reportIfStuck warns of a scan that hangs, as on a dead network disk. The function returned calls that off.
 func (t *tracker) reportIfStuck(send func(report)) (finished func()) {
-	last, since := t.last, t.now()
+	last, since := t.last, t.probe.clock()
 	last.warning = Warning{
 		Source: string(t.harness), Message: "reading its files takes too long", Since: since.UTC(), LastSuccess: t.lastSuccess,
 	}
@@ -131,7 +130,7 @@ func (t *tracker) close() {
 // scan runs the source once.
 func (t *tracker) scan() report {
 	p := t.probe
-	p.begin(t.now())
+	p.begin()
 	found, err := t.scanSource()
 	err = cmp.Or(err, p.failure)
 
@@ -164,7 +163,10 @@ func (t *tracker) warningFor(err error) Warning {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return Warning{}
 	}
-	since := cmp.Or(t.last.warning.Since, t.probe.Now.UTC())
+	since := t.last.warning.Since
+	if since.IsZero() || since.After(t.probe.Now) { // the clock may have been set back
+		since = t.probe.Now.UTC()
+	}
 	if t.last.warning.Since.IsZero() && !t.lastSuccess.IsZero() {
 		t.lastSuccess = since // until this change, what was last read was still true
 	}
@@ -231,7 +233,7 @@ func endTime(before, after *Session, now time.Time) time.Time {
 	if before.State.Live() {
 		return now.UTC()
 	}
-	if after.LastActivity.After(before.Ended) {
+	if after.LastActivity.After(before.Ended) && !after.LastActivity.After(now) { // the clock may have been set back
 		return after.LastActivity
 	}
 	return before.Ended

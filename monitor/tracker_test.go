@@ -93,6 +93,19 @@ func TestAFailingSourceTurnsStaleAndRecovers(t *testing.T) {
 	}
 }
 
+func TestAFailingSourceTurnsStaleThoughTheClockIsSetBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tr := trackerOf(t, nil, func(*Probe) ([]Session, error) { return nil, errors.New("disk on fire") })
+		tr.scan()
+		tr.probe.clock = func() time.Time { return time.Now().Add(-3 * time.Hour) }
+		tr.scan()
+		time.Sleep(StaleAfter)
+		if r := tr.scan(); !r.warning.Stale {
+			t.Errorf("warning is %+v", r.warning)
+		}
+	})
+}
+
 func TestAHangingSourceTurnsStale(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		scans := 0
@@ -197,7 +210,7 @@ func TestPastTheWatchLimitChangesArePolledFor(t *testing.T) {
 	}
 	must(t, os.WriteFile(path, []byte("new"), 0o600))
 	w.err = nil
-	tr.now = func() time.Time { return time.Now().Add(pollInterval) }
+	tr.probe.clock = func() time.Time { return time.Now().Add(pollInterval) }
 	if r := tr.rescan(); r.sessions[0].Title != "new" || r.warning.Message != "" {
 		t.Errorf("report is %+v", r)
 	}

@@ -159,23 +159,30 @@ func (s *source) guessTerminal(p *monitor.Probe, t *thread, terminals []proc.Pro
 
 // leaveOlderThreads handles /new, /fork and /resume, after which a terminal's earlier thread stays loaded.
 func (s *source) leaveOlderThreads(p *monitor.Probe, hosted []*thread) {
-	loaded := make(map[string]time.Time, len(hosted))
-	shown := map[int]*thread{}
-	for _, t := range hosted {
-		at, known := s.loaded[t.id]
-		if !known && s.loaded != nil {
-			at = p.Now
-		}
-		loaded[t.id] = at
-	}
-	s.loaded = loaded
 	lastUsed := func(t *thread) time.Time {
-		times := []time.Time{loaded[t.id], createdAt(t.id)}
+		times := []time.Time{s.loaded[t.id], createdAt(t.id)}
 		if t.digest != nil {
 			times = append(times, t.digest.LastActivity)
 		}
 		return slices.MaxFunc(times, time.Time.Compare)
 	}
+	// A thread that has just been loaded is the latest, even if the clock has been set back.
+	latest := p.Now
+	for _, t := range hosted {
+		if used := lastUsed(t); used.After(latest) {
+			latest = used.Add(time.Nanosecond)
+		}
+	}
+	loaded := make(map[string]time.Time, len(hosted))
+	for _, t := range hosted {
+		at, known := s.loaded[t.id]
+		if !known && s.loaded != nil {
+			at = latest
+		}
+		loaded[t.id] = at
+	}
+	s.loaded = loaded
+	shown := map[int]*thread{}
 	for _, t := range hosted {
 		if t.terminal.PID == 0 || t.ephemeral || t.digest != nil && t.digest.Parent != "" {
 			continue

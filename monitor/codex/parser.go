@@ -75,7 +75,7 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		return
 	}
 	if !p.ReplayedAt.IsZero() {
-		if out.Time.Sub(p.ReplayedAt) < replayGap {
+		if out.Time.Sub(p.ReplayedAt).Abs() < replayGap {
 			p.ReplayedAt = out.Time
 		} else {
 			p.ReplayedAt = time.Time{}

@@ -110,7 +110,7 @@ func (s *source) chatsIn(p *monitor.Probe, cwd string, since time.Time) []*monit
 	var digests []*monitor.Digest
 	for _, file := range p.Newest(monitor.Tree{Root: filepath.Join(s.root, "tmp", project, "chats"), Pattern: chatPattern}) {
 		if file.Modified.Before(since) {
-			break
+			continue
 		}
 		// An empty chat that begins later is the user's /clear, which ends the one before.
 		if digest := chat(p, file.Path); digest != nil && (digest.LastTurn != "" || digest.Started.Sub(since) > startUp) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -40,6 +41,7 @@ type world struct {
 	stage   *demo.Stage
 	table   *monitortest.Table
 	serial  int
+	skew    atomic.Int64 // how far the clock of fake actors is from the real one
 }
 
 var fakeActors = map[monitor.Harness]func(w *world, cwd string) actor{
@@ -92,10 +94,12 @@ func (w *world) agent(harness monitor.Harness, project string) *demo.Agent {
 func (w *world) spawn(comm, cwd string) (monitortest.Process, string) {
 	w.serial++
 	p := monitortest.Process{Cwd: cwd, Args: []string{comm}}
-	p.Process = proc.Process{PID: 100 + w.serial, Comm: comm, Ticks: uint64(w.serial), Started: time.Now()}
+	p.Process = proc.Process{PID: 100 + w.serial, Comm: comm, Ticks: uint64(w.serial), Started: w.now()}
 	w.table.Start(p)
 	return p, fmt.Sprintf("%08d-0000-4000-8000-000000000000", w.serial)
 }
+
+func (w *world) now() time.Time { return time.Now().Round(0).Add(time.Duration(w.skew.Load())) }
 
 func (w *world) path(parts ...string) string {
 	return filepath.Join(append([]string{w.home}, parts...)...)
@@ -151,10 +155,10 @@ func builtinActor(w *world, cwd string) actor {
 }
 
 func piJournalAt(w *world, p monitortest.Process, id, path string) actor {
-	w.appendTo(path, fill(`{"type":"session","id":%j,"timestamp":%j,"cwd":%j}`+"\n", id, time.Now(), p.Cwd))
+	w.appendTo(path, fill(`{"type":"session","id":%j,"timestamp":%j,"cwd":%j}`+"\n", id, w.now(), p.Cwd))
 	var entries, calls counter
 	message := func(body string) {
-		w.appendTo(path, fill(`{"type":"message","id":%j,"timestamp":%j,"message":`, entries.next(), time.Now())+body+"}\n")
+		w.appendTo(path, fill(`{"type":"message","id":%j,"timestamp":%j,"message":`, entries.next(), w.now())+body+"}\n")
 	}
 	assistant := func(stop, rest string) {
 		message(`{"role":"assistant","model":"m","usage":{"input":3,"output":2},"stopReason":"` + stop + `",` + rest + `}`)
@@ -185,10 +189,10 @@ func geminiActor(w *world, cwd string) actor {
 	w.write(w.path(".gemini/projects.json"), fill(`{"projects":%j}`, projects))
 	w.write(w.path(".gemini/tmp", slug, ".project_root"), cwd)
 	path := w.path(".gemini/tmp", slug, "chats", "session-2027-01-01T00-00-"+id[:8]+".jsonl")
-	w.appendTo(path, fill(`{"sessionId":%j,"startTime":%j,"kind":"main"}`+"\n", id, time.Now()))
+	w.appendTo(path, fill(`{"sessionId":%j,"startTime":%j,"kind":"main"}`+"\n", id, w.now()))
 	var messages counter
 	message := func(id, kind, rest string) {
-		w.appendTo(path, fill(`{"id":%j,"timestamp":%j,"type":%j,`, id, time.Now(), kind)+rest+"}\n")
+		w.appendTo(path, fill(`{"id":%j,"timestamp":%j,"type":%j,`, id, w.now(), kind)+rest+"}\n")
 	}
 	const cost = `"model":"m","tokens":{"input":3,"output":2},`
 	var tool string
@@ -201,7 +205,7 @@ func geminiActor(w *world, cwd string) actor {
 		id: id, journal: path,
 		prompt: func(text string) { message(messages.next(), "user", fill(`"content":[{"text":%j}]`, text)) },
 		call: func(command string) {
-			shell.Started = time.Now()
+			shell.Started = w.now()
 			w.table.Start(shell)
 			schedule("run_shell_command", fill(`{"command":%j}`, command))
 		},
@@ -233,9 +237,9 @@ func dshActor(w *world, cwd string) actor {
 	must(w, err)
 	frame := func(lines string) { w.appendTo(path, string(encoder.EncodeAll([]byte(lines), nil))) }
 	event := func(kind, data string) string {
-		return fill(`{"type":%j,"time":%j,"data":`, kind, time.Now().UnixMilli()) + data + "}\n"
+		return fill(`{"type":%j,"time":%j,"data":`, kind, w.now().UnixMilli()) + data + "}\n"
 	}
-	frame(fill(`{"type":"session","version":2,"id":%j,"cwd":%j,"createdAt":%j}`+"\n", id, cwd, time.Now().UnixMilli()))
+	frame(fill(`{"type":"session","version":2,"id":%j,"cwd":%j,"createdAt":%j}`+"\n", id, cwd, w.now().UnixMilli()))
 	var calls counter
 	return actor{
 		id: id, journal: path,
@@ -265,7 +269,7 @@ func workBuddyActor(w *world, cwd string) actor {
 	w.write(w.path(".workbuddy/sessions", strconv.Itoa(p.PID)+".json"), fill(`{"pid":%j,"sessionId":%j}`, p.PID, id))
 	path := w.path(".workbuddy/projects/project", id+".jsonl")
 	row := func(rest string) {
-		w.appendTo(path, fill(`{"sessionId":%j,"cwd":%j,"timestamp":%j,`, id, cwd, time.Now().UnixMilli())+rest+"}\n")
+		w.appendTo(path, fill(`{"sessionId":%j,"cwd":%j,"timestamp":%j,`, id, cwd, w.now().UnixMilli())+rest+"}\n")
 	}
 	var calls counter
 	return actor{
@@ -308,7 +312,7 @@ func openCodeActor(w *world, cwd string) actor {
 		CREATE TABLE IF NOT EXISTS session(id TEXT PRIMARY KEY, parent_id, directory, title, time_created, time_updated, time_archived);
 		CREATE TABLE IF NOT EXISTS message(id TEXT PRIMARY KEY, session_id, time_created, time_updated, data);
 		CREATE TABLE IF NOT EXISTS part(id TEXT PRIMARY KEY, message_id, time_updated, data)`)
-	now := func() int64 { return time.Now().UnixMilli() }
+	now := func() int64 { return w.now().UnixMilli() }
 	run("INSERT INTO session VALUES (?1, NULL, ?2, 'A title', ?3, ?3, NULL)", id, cwd, now())
 	messages := counter(1000)
 	put := func(key, data, part string) {
@@ -354,7 +358,7 @@ func hermesActor(w *world, cwd string) actor {
 	run := w.database(path, "delete", `
 		CREATE TABLE sessions(id TEXT PRIMARY KEY, source, model, parent_session_id, started_at, ended_at, output_tokens, cwd);
 		CREATE TABLE messages(id INTEGER PRIMARY KEY, session_id, role, content, tool_calls, tool_call_id, tool_name, timestamp, display_kind)`)
-	now := func() float64 { return float64(time.Now().UnixMilli()) / 1000 }
+	now := func() float64 { return float64(w.now().UnixMilli()) / 1000 }
 	run("INSERT INTO sessions VALUES (?, 'cli', 'm', NULL, ?, NULL, 2, ?)", id, now(), cwd)
 	var calls counter
 	message := func(role, content, toolCalls, kind string) {
@@ -368,7 +372,10 @@ func hermesActor(w *world, cwd string) actor {
 		prompt: func(text string) { message("user", text, "", "") },
 		call:   func(command string) { call("terminal", fill(`{"command":%j}`, command)) },
 		result: func(output string) { message("tool", fill(`{"output":%j,"exit_code":0}`, output), "", "") },
-		finish: func(reply string) { message("assistant", reply, "", "") },
+		finish: func(reply string) {
+			run("UPDATE sessions SET output_tokens = output_tokens + 2")
+			message("assistant", reply, "", "")
+		},
 		ask: func(question, choice string) {
 			call("clarify", fill(`{"question":%j,"choices":[%j]}`, question, choice))
 		},

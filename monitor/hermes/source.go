@@ -96,7 +96,8 @@ func activeSessions(p *monitor.Probe, home string, _ []proc.Process) map[string]
 	owners := map[string]monitor.Owner{}
 	for _, entry := range monitor.Items(p.JSON(filepath.Join(home, "runtime", "active_sessions.json")).Get("entries")) {
 		process, alive := p.Process(int(entry.Get("pid").Int()))
-		if alive && process.Started.Sub(monitor.Timestamp(entry.Get("process_start_time"))).Abs() < startTimeSlack {
+		// A process that took the pid over began later than the one in the entry.
+		if alive && process.AliveAt(monitor.Timestamp(entry.Get("process_start_time")).Add(startTimeSlack)) {
 			owners[entry.Get("session_id").Str] = monitor.Owner{
 				Process: process, Ownership: monitor.Proven, Evidence: "active_sessions.json, start time matches",
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // readerVersion is raised when a parser's saved fields change, or when it reads records differently. Journals are then read again.
-const readerVersion = "1"
+const readerVersion = "2"
 
 // catalogTables are in both databases. A place is where reading goes on; the title is left empty in the usage store.
 const catalogTables = `

@@ -38,6 +38,9 @@ func (p *parser) Parse(record string, out *monitor.Emitter) {
 		case "timestamp":
 			out.Time = monitor.Timestamp(value)
 		case "message":
+			if !out.Time.Before(p.ForkedAt) {
+				p.ForkedAt = time.Time{} // all that follows is its own, even if the clock is set back
+			}
 			message = value
 		}
 	}

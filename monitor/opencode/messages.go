@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 // Messages returns a session's conversation. created is when the session began: a fork's copied messages are older.
 func Messages(db *database.DB, session string, created time.Time) database.Messages {
+	firstOwn := firstOwnMessage(db, session, created)
 	return database.Messages{
 		DB: db, Table: "message", Columns: "id, time_created, data", Filter: "session_id = ?", Session: session,
 		Emit: func(row database.Row, out *monitor.Emitter) bool {
@@ -28,7 +30,7 @@ func Messages(db *database.DB, session string, created time.Time) database.Messa
 			}
 			out.Usage(monitor.Usage{
 				CallID: row["id"], Model: message.Get("modelID").Str, Tokens: readTokens(message.Get("tokens")),
-				CostUSD: message.Get("cost").Num, Inherited: out.Time.Before(created),
+				CostUSD: message.Get("cost").Num, Inherited: row.Count("position") < firstOwn,
 			})
 			if message.Get("summary").Bool() { // this call was served the conversation that it replaces
 				out.Fill(0)
@@ -36,6 +38,16 @@ func Messages(db *database.DB, session string, created time.Time) database.Messa
 			return emitReply(message, parts, out)
 		},
 	}
+}
+
+// firstOwnMessage returns the position from which messages are no copies. Later ones can be older if the clock was set back.
+func firstOwnMessage(db *database.DB, session string, created time.Time) int64 {
+	for _, row := range db.Query("SELECT min(+rowid) AS position FROM message WHERE session_id = ? AND time_created >= ?", session, created.UnixMilli()) {
+		if row["position"] != "" {
+			return row.Count("position")
+		}
+	}
+	return math.MaxInt64
 }
 
 func readTokens(tokens gjson.Result) monitor.Tokens {

@@ -74,7 +74,7 @@ func listSessions(db *database.DB, since time.Time, named string) []database.Row
 	return db.Query(`
 		WITH listed AS (
 			SELECT `+db.Existing("session", "id parent_id directory title model time_created time_updated time_archived")+`,
-				(SELECT id FROM message WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1) AS newest
+				(SELECT id FROM message WHERE rowid = (SELECT max(+rowid) FROM message WHERE session_id = session.id)) AS newest
 			FROM session WHERE time_updated >= ? OR id IN (SELECT value FROM json_each(?)))
 		SELECT *, concat_ws(' ', title, time_updated, newest,
 			(SELECT time_updated || length(data) FROM message WHERE id = newest),
@@ -94,11 +94,11 @@ func readSession(db *database.DB, row database.Row) *stored {
 	out, id, created := session.Emitter(), row["id"], row.Time("time_created")
 	out.Header(headerOf(row))
 	messages := Messages(db, id, created)
-	const newestFirst = " ORDER BY time_created DESC, id DESC LIMIT ?"
+	const newestFirst = " ORDER BY rowid DESC LIMIT ?" // by the order of writing, which no clock upsets
 	latest := messages.Select("true"+newestFirst, digestMessages)
 	if len(latest) == digestMessages {
-		isPrompt := `time_created < ? AND iif(json_valid(data), data ->> 'role', '') = 'user'`
-		latest = append(messages.Select(isPrompt+newestFirst, latest[0].Count("time_created"), 1), latest...)
+		isPrompt := `rowid < ? AND iif(json_valid(data), data ->> 'role', '') = 'user'`
+		latest = append(messages.Select(isPrompt+newestFirst, latest[0].Count("position"), 1), latest...)
 	}
 	for _, message := range latest {
 		messages.Emit(message, out)
@@ -121,7 +121,7 @@ func readSession(db *database.DB, row database.Row) *stored {
 func totalTokens(db *database.DB, id string, created time.Time) monitor.Tokens {
 	var total monitor.Tokens
 	for _, row := range db.Query(`SELECT iif(json_valid(data), data -> 'tokens', '') AS tokens FROM message
-		WHERE session_id = ? AND time_created >= ?`, id, created.UnixMilli()) {
+		WHERE session_id = ? AND rowid >= ?`, id, firstOwnMessage(db, id, created)) {
 		total = total.Plus(readTokens(gjson.Parse(row["tokens"])))
 	}
 	return total
