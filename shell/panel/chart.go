@@ -40,6 +40,10 @@ func (c *chart) widget(v *View, bars []history.Bar, hourly bool, colorOf func(ha
 		for _, bar := range bars {
 			most = max(most, totalOf(bar).Tokens.Total())
 		}
+		if most == 0 {
+			idle := theme.Centered(th.Label(theme.Body, th.Muted, "No tokens were used in this time"))
+			theme.At(gtx, image.Point{}, theme.Sized(0, plotHeight, theme.Wide(idle)))
+		}
 		axisFormat, tipFormat := "2 Jan", "Mon 2 Jan"
 		if hourly {
 			axisFormat, tipFormat = "15:04", "15:04"

@@ -255,7 +255,7 @@ func TestFormsKeepTheirOrderAndValidate(t *testing.T) {
 	if f.Bounds("Rollout").Min.Y > f.Bounds("Regions").Min.Y {
 		t.Fatal(f.Labels())
 	}
-	f.Click("Type: Regions")
+	f.Click("A whole number")
 	f.Type("3")
 	f.Press(key.NameReturn)
 	f.Click("Send answer")

@@ -26,6 +26,7 @@ func (v *View) pickHarness() {
 				entry := pickerEntry{value: string(harness.Name), name: harness.Name.Name(), detail: harness.Hint}
 				entry.current, entry.disabled = harness.Name == v.model.NewChatOrDefaults().Harness, !harness.Installed
 				if entry.disabled {
+					entry.buttons = v.Theme.Chip(v.Theme.Muted, "Not installed")
 					missing = append(missing, entry)
 				} else {
 					installed = append(installed, entry)
@@ -41,8 +42,9 @@ func (v *View) pickFolder() {
 		return pickerEntry{value: folder, name: filepath.Base(folder), detail: folder, current: folder == v.model.NewChatOrDefaults().Cwd}
 	}
 	v.openPicker(&picker{
-		title: "Project",
-		pick:  func(folder string) { v.model.NewChat.Cwd = folder },
+		title:  "Project",
+		advice: "Type a folder's full path, such as ~/src/shop.",
+		pick:   func(folder string) { v.model.NewChat.Cwd = folder },
 		typed: func(text string) (pickerEntry, bool) {
 			folder := filepath.Clean(paths.Expand(text))
 			return entry(folder), filepath.IsAbs(folder)

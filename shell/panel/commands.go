@@ -18,6 +18,7 @@ import (
 type command struct {
 	name    string
 	short   string // on a page's toolbar
+	help    string // on the page of keys; empty if another command with its key speaks for it
 	key     key.Name
 	icon    *theme.Icon
 	offered func(v *View, session *monitor.Session) bool
@@ -31,11 +32,13 @@ func init() {
 	commands = []command{
 		{
 			name: "Recent activity", key: "A", icon: theme.IconHistory,
+			help:    "Read its recent activity",
 			offered: func(v *View, s *monitor.Session) bool { return s.Host == "" && len(v.trail) == 1 },
 			run:     func(v *View, s *monitor.Session) { v.Open(state.Place{Page: state.PageActivity, Session: s.Key()}) },
 		},
 		{
 			name: "Focus owning terminal", short: "Focus", key: "F", icon: theme.IconFocus,
+			help: "Focus its terminal",
 			offered: func(_ *View, s *monitor.Session) bool {
 				return s.Host == "" && s.State.Live() && s.Ownership != monitor.Hosted
 			},
@@ -43,6 +46,7 @@ func init() {
 		},
 		{
 			name: "Open in terminal", key: "R", icon: theme.IconTerminal,
+			help:    "From its page, resume or fork it in a terminal",
 			offered: func(v *View, s *monitor.Session) bool { return !s.State.Live() && v.canOpen(s) },
 			run:     func(v *View, s *monitor.Session) { v.act(state.OpenTerminal{Session: *s}) },
 		},
@@ -53,6 +57,7 @@ func init() {
 		},
 		{
 			name: "Live tool activity", short: "Tools", key: "T", icon: theme.IconTools,
+			help: "See its latest tool operations",
 			offered: func(v *View, s *monitor.Session) bool {
 				return v.Place().Page != state.PageTools && v.model.Session(s.Key()) != nil
 			},
@@ -60,21 +65,25 @@ func init() {
 		},
 		{
 			name: "Copy task", key: "C", icon: theme.IconCopy,
+			help:    "Copy its task",
 			offered: func(_ *View, s *monitor.Session) bool { return taskOf(s) != "" },
 			run:     func(v *View, s *monitor.Session) { v.copyText(taskOf(s), "Task copied") },
 		},
 		{
 			name: "Open project", short: "Project", key: "O", icon: theme.IconFolder,
+			help:    "Open its project folder",
 			offered: func(_ *View, s *monitor.Session) bool { return s.Host == "" && s.Cwd != "" },
 			run:     func(v *View, s *monitor.Session) { v.act(state.OpenProject{Session: *s}) },
 		},
 		{
 			name: "Open note", short: "Note", key: "N", icon: theme.IconNote,
+			help:    "Open the note that holds its task",
 			offered: (*View).delegated,
 			run:     func(v *View, s *monitor.Session) { v.act(state.OpenNote{Session: s.Key()}) },
 		},
 		{
 			name: "Pin session to pill", short: "Pin", key: "P", icon: theme.IconPin,
+			help:    "Pin it to the pill, or unpin it",
 			offered: func(v *View, s *monitor.Session) bool { return v.model.CanPin(s.Key()) && !v.pinned(s) },
 			run:     func(v *View, s *monitor.Session) { v.act(state.Pin{Session: s.Key()}) },
 		},
@@ -136,5 +145,6 @@ func (v *View) toolbar(session *monitor.Session) layout.Widget {
 			buttons = append(buttons, v.Theme.TextButton(id, command.icon, v.Theme.Muted, func() { command.run(v, session) }))
 		}
 	}
-	return theme.Padded(layout.Inset{Left: theme.Gutter + 2, Right: theme.Gutter, Bottom: 6}, theme.Flow(2, buttons...))
+	bar := theme.Padded(layout.Inset{Left: theme.Gutter + 2, Right: theme.Gutter}, theme.Flow(2, buttons...))
+	return theme.Padded(layout.Inset{Bottom: 6}, theme.Column(6, bar, v.Theme.Divider))
 }

@@ -54,11 +54,11 @@ func (p *transcriptPage) asked(session *monitor.Session) layout.Widget {
 	if session.State != monitor.Blocked {
 		return nil
 	}
-	card := th.CardBox()
-	card.Padding = theme.Pad(9, 12)
+	card := v.cardBox()
+	card.Border = th.Blocked
 	review := th.TextButton(theme.ID{Name: "Review request"}, nil, th.Accent, func() { v.review(session) })
 	return theme.Wide(card.Around(theme.Column(0,
-		theme.Spread(8, th.Label(theme.Strong.Wrapped(3), th.Blocked, v.model.Line(session)), theme.If(len(requests) > 0, review)),
+		theme.Spread(8, th.Label(theme.Strong.Wrapped(maxQuestionLines), th.Text, v.model.Line(session)), theme.If(len(requests) > 0, review)),
 		v.question(session))))
 }
 

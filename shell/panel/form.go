@@ -80,11 +80,22 @@ func (f *form) rows() []layout.Widget {
 			rows = append(rows, theme.Column(4, heading, func(gtx layout.Context) layout.Dimensions {
 				submitted(gtx, &input.editor)
 				input.value.Text = input.editor.Text()
-				return theme.Capped(100, th.Field(&input.editor, "Type: "+name))(gtx)
+				return theme.Capped(100, th.Field(&input.editor, hintFor(input.Kind)))(gtx)
 			}))
 		}
 	}
 	return rows
+}
+
+func hintFor(kind inbox.FieldKind) string {
+	switch kind {
+	case inbox.Integer:
+		return "A whole number"
+	case inbox.Number:
+		return "A number"
+	default:
+		return "Your answer"
+	}
 }
 
 func requiredMark(input *input) string {
@@ -115,12 +126,15 @@ func (f *form) choice(input *input, index int) layout.Widget {
 			}
 		},
 	}
-	if at >= 0 {
-		control.Box.Border = th.Accent
+	off, on := theme.IconRadioOff, theme.IconRadioOn
+	if input.Kind == inbox.AnyOf {
+		off, on = theme.IconBoxOff, theme.IconBoxOn
 	}
-	return theme.Wide(th.Pressable(control, theme.Spread(8,
-		theme.Column(0,
-			th.Label(theme.Body.Wrapped(4), th.Text, control.ID.Name),
-			th.Label(theme.Caption.Wrapped(6), th.Muted, plain.Visible(option.Description))),
-		theme.If(at >= 0, th.Icon(theme.IconCheck, 16, th.Accent)))))
+	mark := th.Icon(off, 16, th.Muted)
+	if at >= 0 {
+		control.Box.Border, mark = th.Accent, th.Icon(on, 16, th.Accent)
+	}
+	return theme.Wide(th.Pressable(control, theme.Row(8, mark, theme.Column(0,
+		th.Label(theme.Body.Wrapped(4), th.Text, control.ID.Name),
+		th.Label(theme.Caption.Wrapped(6), th.Muted, plain.Visible(option.Description))))))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 
 	"gioui.org/layout"
 
@@ -29,7 +30,8 @@ func (v *View) header() layout.Widget {
 		rows = append(rows, v.banner(v.Theme.Waiting, problem.Title, problem.Detail))
 	}
 	if more := len(problems) - maxBanners; more > 0 {
-		rows = append(rows, v.Theme.Label(theme.Caption, v.Theme.Muted, state.Plural(more, "more problem")+": see agentik doctor"))
+		others := v.Theme.Label(theme.Caption, v.Theme.Muted, state.Plural(more, "more problem")+": see agentik doctor")
+		rows = append(rows, theme.Padded(theme.Pad(0, textMargin), others))
 	}
 	inset := layout.Inset{Left: theme.Gutter, Right: theme.Gutter, Bottom: 10}
 	if len(v.trail) > 1 {
@@ -39,12 +41,12 @@ func (v *View) header() layout.Widget {
 }
 
 func (v *View) title() layout.Widget {
-	th := v.Theme
+	th, live := v.Theme, len(v.model.Live())
 	return theme.Sized(0, headerHeight, theme.Spread(8,
 		theme.Padded(layout.Inset{Left: 12}, th.Label(theme.Title, th.Text, "Agentik")),
 		theme.Row(2,
 			v.unpinButton(monitor.Key{}),
-			theme.Padded(theme.Pad(0, 6), th.Label(theme.Caption, th.Muted, state.Plural(v.model.Counts().Total(), "session"))),
+			theme.If(live > 0, theme.Padded(theme.Pad(0, 6), th.Label(theme.Caption, th.Muted, state.Plural(live, "session")))),
 			th.IconButton(theme.ID{Name: "Filter (/)"}, theme.IconSearch, 28, th.Muted, v.startFilter),
 			th.IconButton(theme.ID{Name: searchAll + " (s)"}, theme.IconHistory, 28, th.Muted, v.search),
 			th.IconButton(theme.ID{Name: "Keys (?)"}, theme.IconKeys, 28, th.Muted, v.showKeys))))
@@ -75,15 +77,27 @@ func (v *View) tabs() layout.Widget {
 		switch tab {
 		case state.TabAttention:
 			segment.Tip = fmt.Sprintf("%d blocked, %d waiting", counts.Blocked, counts.Waiting)
-			segment.Content = func(ink color.NRGBA) layout.Widget {
-				return th.Label(theme.Strong, ink, fmt.Sprintf("Attention %d / %d", counts.Blocked, counts.Waiting))
-			}
+			segment.Content = func(ink color.NRGBA) layout.Widget { return v.attentionLabel(counts, ink) }
 		case state.TabSettings:
 			segment.Content = func(ink color.NRGBA) layout.Widget { return th.Icon(theme.IconSettings, 16, ink) }
 		}
 		segments = append(segments, segment)
 	}
 	return th.Tabs(segments...)
+}
+
+// attentionLabel gives each count the colour of its state, unless it is zero.
+func (v *View) attentionLabel(counts state.Counts, ink color.NRGBA) layout.Widget {
+	th := v.Theme
+	count := func(count int, stateInk color.NRGBA) layout.Widget {
+		if count == 0 {
+			stateInk = th.Muted
+		}
+		return th.Label(theme.Strong, stateInk, strconv.Itoa(count))
+	}
+	return theme.Row(5,
+		th.Label(theme.Strong, ink, state.TabAttention.Title()),
+		theme.Row(3, count(counts.Blocked, th.Blocked), th.Label(theme.Strong, th.Muted, "/"), count(counts.Waiting, th.Waiting)))
 }
 
 // pageTitle is the header of a page. Back is there whatever became of the page's session.
@@ -111,11 +125,4 @@ func subtitle(page state.Page, session *monitor.Session) string {
 		return page.Title()
 	}
 	return joined(session.Title, session.Branch, session.Model)
-}
-
-func (v *View) banner(ink color.NRGBA, title, detail string) layout.Widget {
-	th := v.Theme
-	text := theme.Column(0, th.Label(theme.Status.Wrapped(2), ink, title), th.Label(theme.Caption.Wrapped(3), th.Text, detail))
-	box := theme.Box{Fill: theme.Tint(ink), Radius: 10, Padding: theme.Pad(8, 12)}
-	return theme.Wide(box.Around(theme.Row(10, th.Icon(theme.IconWarning, 16, ink), text)))
 }

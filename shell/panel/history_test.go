@@ -130,7 +130,7 @@ func TestQuotasShowWhatRemainsAndHowOldThatIs(t *testing.T) {
 	}}
 	f := show(t, state.TabQuotas, statetest.Busy())
 	answer(f, "quotas --json", report, nil)
-	f.wantShown("Codex · plus", "reset since", "65% left", "in 3d 21h", "as of 3h 0m ago", "21 requests left", "Overage is off")
+	f.wantShown("Codex · plus", "Reset since it was read", "65% left", "in 3d 21h", "as of 3h ago", "21 requests left", "Overage is off")
 	f.wantHidden("2% left")
 	f.Golden("quotas")
 	f.Click("Refresh")

@@ -36,20 +36,3 @@ func (v *View) warnings(warnings []monitor.Warning) (banners []layout.Widget) {
 	}
 	return banners
 }
-
-// cards lists widgets with room between them.
-func (s *scroller) cards(gtx layout.Context, th *theme.Theme, cards []layout.Widget) layout.Dimensions {
-	return s.layout(gtx, th, len(cards), func(gtx layout.Context, i int) layout.Dimensions {
-		var gap layout.Inset
-		if i > 0 {
-			gap.Top = 8
-		}
-		return gap.Layout(gtx, cards[i])
-	})
-}
-
-func (v *View) card(content layout.Widget) layout.Widget {
-	box := v.Theme.CardBox()
-	box.Padding = theme.Pad(10, 12)
-	return theme.Wide(box.Around(content))
-}

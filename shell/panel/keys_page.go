@@ -19,23 +19,33 @@ type keysPage struct {
 func (p *keysPage) move(by step) { p.list.scroll(by) }
 
 func (p *keysPage) layout(gtx layout.Context) layout.Dimensions {
-	th := p.view.Theme
-	lines := [][2]string{
-		{"Up, Down, k, j", "Move through the list"},
-		{"Page keys, Home, End", "Move further"},
-		{"Enter, Space", "Open or press"},
-		{"Tab, Shift+Tab", "Next or previous control"},
-		{fmt.Sprintf("Left, Right, h, l, 1 to %d", len(state.Tabs)), "Change tab"},
-		{"/", "Filter"},
-		{"s", searchAll},
-		{"Escape", "Back, then close"},
-		{"Ctrl+A, Ctrl+C", "Select and copy text"},
+	v := p.view
+	lines := []layout.Widget{
+		v.heading("Anywhere"),
+		p.line("Move through the list", "Up", "Down", "k", "j"),
+		p.line("Move further", "Page Up", "Page Down", "Home", "End"),
+		p.line("Open or press", "Enter", "Space"),
+		p.line("Next or previous control", "Tab", "Shift+Tab"),
+		p.line("Change tab", "Left", "Right", "h", "l", fmt.Sprint("1 to ", len(state.Tabs))),
+		p.line("Filter", "/"),
+		p.line(searchAll, "s"),
+		p.line("Back, then close", "Escape"),
+		p.line("Select all text, and copy it", "Ctrl+A", "Ctrl+C"),
+		theme.Padded(layout.Inset{Top: 10}, v.heading("On a session")),
 	}
 	for _, command := range commands {
-		lines = append(lines, [2]string{strings.ToLower(string(command.key)), command.name})
+		if command.help != "" {
+			lines = append(lines, p.line(command.help, strings.ToLower(string(command.key))))
+		}
 	}
-	return p.list.layout(gtx, th, len(lines), func(gtx layout.Context, i int) layout.Dimensions {
-		return theme.Pad(5, 12).Layout(gtx, theme.Spread(12,
-			th.Label(theme.Body, th.Text, lines[i][1]), th.Label(theme.Code, th.Muted, lines[i][0])))
-	})
+	return p.list.layout(gtx, v.Theme, len(lines), func(gtx layout.Context, i int) layout.Dimensions { return lines[i](gtx) })
+}
+
+func (p *keysPage) line(does string, keys ...string) layout.Widget {
+	th := p.view.Theme
+	var caps []layout.Widget
+	for _, name := range keys {
+		caps = append(caps, th.Keycap(name))
+	}
+	return theme.Padded(theme.Pad(4, textMargin), theme.Spread(12, th.Label(theme.Body, th.Text, does), theme.Row(4, caps...)))
 }

@@ -14,6 +14,7 @@ import (
 	"agentik/monitor"
 	"agentik/shell/state"
 	"agentik/shell/state/statetest"
+	"agentik/shell/theme"
 )
 
 func TestEveryViewInBothThemes(t *testing.T) {
@@ -47,12 +48,37 @@ func TestEveryViewInBothThemes(t *testing.T) {
 
 func TestRowsSayWhatTheSettingsAllow(t *testing.T) {
 	f := show(t, state.TabSessions, statetest.Busy())
-	f.wantShown("Run the monitor tests", "Verifying", "Running the tests", "2/5 · 12k", "Last activity at 14:02", "Attention 2 / 1")
+	f.wantShown("Run the monitor tests", "Verifying", "Running the tests", "2/5 · 12k", "Last activity at 14:02")
+	if !strings.Contains(strings.Join(f.Labels(), " "), "Attention 2 / 1") {
+		t.Fatal(f.Labels())
+	}
+	f.Hover("2/5 · 12k")
+	f.Advance(time.Second)
+	f.wantShown("2/5 todos done · 12k tokens")
 	f.Hover("Attention")
 	f.Advance(time.Second)
 	f.wantShown("2 blocked, 1 waiting")
 	f = show(t, state.TabSessions, statetest.Busy(), func(s *settings.Settings) { s.ShowTask, s.ShowState = false, false })
 	f.wantHidden("Run the monitor tests", "Verifying", "Blocked")
+}
+
+func TestFiguresAreLeftOutWholeAndStillOpenTheirRow(t *testing.T) {
+	session := statetest.Session(strings.Repeat("long", 20), monitor.Running)
+	session.Todos, session.Tokens = monitor.Progress{Done: 12, Total: 25}, monitor.Tokens{Input: 12e6}
+	session.Context = monitor.Context{Used: 3, Size: 4}
+	f := show(t, state.TabSessions, statetest.Of(session))
+	if f.Click("12/25 · 12M"); f.view.Place().Session != session.Key() {
+		t.Fatalf("at %+v", f.view.Place())
+	}
+}
+
+func TestALongQuestionIsGivenInFullAboveItsChoices(t *testing.T) {
+	session := statetest.Session("shop", monitor.Blocked)
+	session.Question.Text = strings.Repeat("Should the old orders be kept? ", 5)
+	f := show(t, state.TabAttention, statetest.Of(session))
+	if shown := f.Bounds(session.Question.Text); shown.Dy() != 3*int(theme.Body.LineHeight) {
+		t.Fatalf("the question takes %v", shown)
+	}
 }
 
 func TestGroupsAndSubagentsFold(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 // picker is a page on which one thing is chosen from a list, with a search field.
 type picker struct {
 	title   string
+	advice  string // for when nothing matches
 	entries func() []pickerEntry
 	// typed, if set, offers what is in the search field as a choice of its own.
 	typed func(text string) (pickerEntry, bool)
@@ -83,20 +84,28 @@ func (p *picker) layout(gtx layout.Context) layout.Dimensions {
 	if p.typed != nil {
 		hint = "Search, or type another"
 	}
-	return theme.Column(8, theme.Padded(theme.Pad(0, theme.Gutter), th.Field(&p.search, hint)), func(gtx layout.Context) layout.Dimensions {
-		return p.list.layout(gtx, th, len(p.shown), func(gtx layout.Context, i int) layout.Dimensions { return p.row(p.shown[i])(gtx) })
-	})(gtx)
+	return theme.Column(8, theme.Padded(theme.Pad(0, theme.Gutter), th.Field(&p.search, hint)), p.rows)(gtx)
+}
+
+func (p *picker) rows(gtx layout.Context) layout.Dimensions {
+	if len(p.shown) == 0 {
+		return p.view.placeholder("Nothing matches", p.advice)(gtx)
+	}
+	return p.list.layout(gtx, p.view.Theme, len(p.shown), func(gtx layout.Context, i int) layout.Dimensions { return p.row(p.shown[i])(gtx) })
 }
 
 func (p *picker) row(entry pickerEntry) layout.Widget {
 	th := p.view.Theme
-	box, ink := theme.Box{Radius: 8, Padding: theme.Pad(6, 12)}, th.Text
+	box, ink := theme.Box{Radius: 8, Padding: theme.Pad(6, 10)}, th.Text
 	if entry.disabled {
 		ink = th.Muted
 	}
-	content := theme.Sized(0, 24, theme.Spread(8,
-		theme.Column(0, th.Label(theme.Strong, ink, entry.name), th.Label(theme.Caption.Wrapped(2), th.Muted, entry.detail)),
-		theme.Row(4, theme.If(entry.current, th.Icon(theme.IconCheck, 16, th.Accent)), entry.buttons)))
+	mark := theme.Sized(16, 16, theme.Nothing)
+	if entry.current {
+		mark = th.Icon(theme.IconCheck, 16, th.Accent)
+	}
+	words := theme.Column(0, th.Label(theme.Strong, ink, entry.name), th.Label(theme.Caption.Wrapped(2), th.Muted, entry.detail))
+	content := theme.Sized(0, 24, theme.Spread(8, theme.Row(8, mark, words), entry.buttons))
 	if entry.disabled {
 		return theme.Wide(box.Around(content))
 	}

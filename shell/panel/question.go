@@ -8,7 +8,10 @@ import (
 	"agentik/shell/theme"
 )
 
-const suggestionNote = "Copy sends and approves nothing. Paste the answer in the session."
+const (
+	maxChoices     = 8
+	suggestionNote = "Nothing is sent or approved. Paste your copy in the session."
+)
 
 // question shows what a blocked session asks. Its choices are suggestions: they can only be copied.
 func (v *View) question(session *monitor.Session) layout.Widget {
@@ -19,11 +22,8 @@ func (v *View) question(session *monitor.Session) layout.Widget {
 	if session.State != monitor.Blocked || asked.Detail == "" && len(asked.Choices) == 0 {
 		return nil
 	}
-	well := theme.Box{Fill: th.Panel, Radius: 8, Padding: theme.Pad(8, 12)}
-	parts := []layout.Widget{
-		theme.If(asked.Detail != "", theme.Wide(well.Around(th.Label(theme.Code.Wrapped(4), th.Text, asked.Detail)))),
-	}
-	well.Padding = layout.Inset{Top: 4, Bottom: 4, Left: 12, Right: 4}
+	parts := []layout.Widget{v.well(asked.Detail)}
+	well := theme.Box{Fill: th.Panel, Radius: 8, Padding: layout.Inset{Top: 4, Bottom: 4, Left: 12, Right: 4}}
 	for i, choice := range asked.Choices[:min(len(asked.Choices), maxChoices)] {
 		copyChoice := func() { v.copyText(plain.Text(choice.Label), "Copied. Nothing was sent.") }
 		parts = append(parts, well.Around(theme.Spread(8,

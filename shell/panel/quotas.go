@@ -1,7 +1,7 @@
 package panel
 
 import (
-	"fmt"
+	"slices"
 	"time"
 
 	"gioui.org/layout"
@@ -15,10 +15,9 @@ import (
 
 // quotasTab shows what remains of each subscription's limits.
 type quotasTab struct {
-	view    *View
-	report  state.Inquiry[quota.Report]
-	refresh bool // the next asking bypasses the cache
-	list    scroller
+	view   *View
+	report state.Inquiry[quota.Report]
+	list   scroller
 }
 
 func newQuotasTab(v *View) *quotasTab {
@@ -29,28 +28,19 @@ func (t *quotasTab) move(by step) { t.list.scroll(by) }
 
 func (t *quotasTab) layout(gtx layout.Context) layout.Dimensions {
 	v, th := t.view, t.view.Theme
-	if ask, retry := t.report.Need(v.model, v.now, "quotas", "--json"); ask != nil {
-		if t.refresh {
-			ask.Arguments, t.refresh = []string{"quotas", "--json", "--refresh"}, false
-		}
-		v.act(*ask)
-	} else if !retry.IsZero() {
-		gtx.Execute(op.InvalidateCmd{At: retry})
-	}
+	inquire(gtx, v, &t.report, "quotas", "--json")
 	if instead := unanswered(v, &t.report, "Asking for the quotas…"); instead != nil {
 		return instead(gtx)
 	}
-	refresh := th.TextButton(theme.ID{Name: "Refresh"}, nil, th.Accent, func() {
-		t.refresh = true
-		t.report.Again()
-	})
+	refresh := th.TextButton(theme.ID{Name: "Refresh"}, nil, th.Accent, func() { t.report.AgainWith("--refresh") })
 	if t.report.Waiting() {
 		refresh = theme.Padded(theme.Pad(3, 6), th.Label(theme.Status, th.Muted, "Asking…"))
 	}
 	cards, quotas := v.warnings(t.report.Document.Warnings), t.report.Document.Quotas
 	if len(quotas) == 0 {
 		return t.list.cards(gtx, th, append(cards, v.placeholder("No quotas are known",
-			"They come from Codex and Oh My Pi. For Claude Code, run: agentik setup --claude-statusline", refresh)))
+			"They come from Codex and Oh My Pi. For Claude Code, run:",
+			th.Label(theme.Code, th.Text, "agentik setup --claude-statusline"), refresh)))
 	}
 	gtx.Execute(op.InvalidateCmd{At: v.now.Truncate(time.Minute).Add(time.Minute)}) // the ages move on
 	for len(quotas) > 0 {
@@ -63,29 +53,39 @@ func (t *quotasTab) layout(gtx layout.Context) layout.Dimensions {
 	return t.list.cards(gtx, th, append(cards, theme.Spread(0, theme.Nothing, refresh)))
 }
 
+// holder is the card of one subscription. It gives the age of its oldest figure.
 func (t *quotasTab) holder(quotas []quota.Quota) layout.Widget {
-	th, now := t.view.Theme, t.view.now
-	lines := []layout.Widget{theme.Row(8,
-		theme.Limited(300, th.Label(theme.RowTitle, th.Text, quotas[0].Holder())),
-		theme.If(quotas[0].Source == monitor.OMP, th.Chip(th.Muted, monitor.OMP.Badge())))}
+	th := t.view.Theme
+	oldest := slices.MinFunc(quotas, func(a, b quota.Quota) int { return a.Observed.Compare(b.Observed) })
+	name := theme.Shrinking(8,
+		th.Label(theme.RowTitle, th.Text, quotas[0].Holder()),
+		theme.Row(0, theme.If(quotas[0].Source == monitor.OMP, th.Chip(th.Muted, monitor.OMP.Badge()))))
+	lines := []layout.Widget{theme.Spread(8, name, th.Label(theme.Caption, th.Muted, age(oldest.Observed, t.view.now)))}
 	for i := range quotas {
-		q := &quotas[i]
-		ink, bar := th.Muted, th.Bar(0, th.Muted)
-		if q.Remaining != nil && !q.HasReset(now) {
-			ink = th.Remaining(float32(*q.Remaining))
-			bar = th.Bar(float32(*q.Remaining), ink)
-		}
-		limit := []layout.Widget{
-			theme.Spread(8, th.Label(theme.Strong, th.Text, q.Limit), theme.Limited(180, th.Label(theme.Status, ink, q.Left(now)))),
-			bar,
-			theme.Spread(8, th.Label(theme.Caption, th.Muted, resetsIn(q.Resets, now)), th.Label(theme.Caption, th.Muted, age(q.Observed, now))),
-		}
-		for _, note := range q.Notes {
-			limit = append(limit, th.Label(theme.Caption.Wrapped(3), th.Muted, note))
-		}
-		lines = append(lines, theme.Column(3, limit...))
+		lines = append(lines, t.limit(&quotas[i]))
 	}
-	return t.view.card(theme.Column(6, lines...))
+	return t.view.card(theme.Column(10, lines...))
+}
+
+func (t *quotasTab) limit(q *quota.Quota) layout.Widget {
+	th, now := t.view.Theme, t.view.now
+	left, ink, fill := q.Left(now), th.Muted, float32(0)
+	switch {
+	case q.HasReset(now):
+		left = "Reset since it was read"
+	case q.Remaining != nil:
+		fill = float32(*q.Remaining)
+		ink = th.Remaining(fill)
+	}
+	lines := []layout.Widget{
+		th.Label(theme.Strong, th.Text, q.Limit),
+		th.Bar(fill, ink),
+		theme.Spread(8, th.Label(theme.Status, ink, left), th.Label(theme.Caption, th.Muted, resetsIn(q.Resets, now))),
+	}
+	for _, note := range q.Notes {
+		lines = append(lines, th.Label(theme.Caption.Wrapped(3), th.Muted, note))
+	}
+	return theme.Column(3, lines...)
 }
 
 func resetsIn(at, now time.Time) string {
@@ -100,11 +100,4 @@ func age(observed, now time.Time) string {
 		return "as of now"
 	}
 	return "as of " + roughly(now.Sub(observed)) + " ago"
-}
-
-func roughly(length time.Duration) string {
-	if hours := int(length / time.Hour); hours >= 24 {
-		return fmt.Sprintf("%dd %dh", hours/24, hours%24)
-	}
-	return span(length)
 }

@@ -59,16 +59,14 @@ func (p *requestLogPage) card(entry desk.Entry) layout.Widget {
 	case entry.Ending == desk.Answered:
 		ink = th.Accent
 	}
-	card, well := th.CardBox(), theme.Box{Fill: th.Panel, Radius: 8, Padding: theme.Pad(6, 10)}
-	card.Padding = theme.Pad(9, 12)
 	when := entry.Ended.In(p.view.now.Location()).Format("02/01/2006 15:04")
-	return theme.Wide(card.Around(theme.Column(4,
+	return p.view.card(theme.Column(4,
 		theme.Spread(10,
 			th.Label(theme.Strong.Wrapped(3), th.Text, entry.Title),
 			theme.Limited(170, th.Label(theme.Status, ink, state.Ending(entry)))),
 		theme.If(entry.Body != "", th.Label(theme.Body.Wrapped(3), th.Muted, entry.Body)),
-		theme.If(entry.Command != "", theme.Wide(well.Around(th.Label(theme.Code.Wrapped(4), th.Text, entry.Command)))),
+		p.view.well(entry.Command),
 		theme.Spread(10,
 			th.Label(theme.Caption, th.Muted, joined(monitor.Harness(entry.From.Name).Name(), plain.Line(entry.From.Cwd, 200))),
-			th.Label(theme.Caption, th.Muted, when)))))
+			th.Label(theme.Caption, th.Muted, when))))
 }

@@ -3,8 +3,10 @@ package panel
 import (
 	"cmp"
 	"image"
+	"slices"
 
 	"gioui.org/layout"
+	"gioui.org/unit"
 
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -13,9 +15,11 @@ import (
 )
 
 const (
-	rowOrb     = 32
-	rowTextAt  = rowOrb + 12
-	maxChoices = 8
+	rowOrb           = 32
+	rowTextAt        = rowOrb + 12
+	maxQuestionLines = 6
+	// widestEnd holds the time of a row's last activity, or the icons that replace it.
+	widestEnd = 148
 )
 
 // identity is a session's marker, name and chips.
@@ -50,13 +54,9 @@ func (l *sessionList) sessionRow(item state.Item, card theme.Box) layout.Widget 
 		if engaged {
 			l.hovered, end = session, v.commandIcons(session)
 		}
-		lineInk := th.Muted
-		if session.State == monitor.Blocked || v.model.Unseen(session.Key()) {
-			lineInk = th.Text
-		}
 		text := theme.Column(0,
 			l.firstLine(item),
-			theme.Sized(0, 22, theme.Spread(10, th.Label(theme.Body, lineInk, v.model.Line(session)), end)),
+			l.secondLine(session, end),
 			l.thirdLine(item),
 			theme.If(l.tab != state.TabAttention, v.delegation(session)),
 			theme.If(l.tab == state.TabAttention, v.question(session)))
@@ -81,13 +81,54 @@ func (l *sessionList) firstLine(item state.Item) layout.Widget {
 			ink = th.Muted
 		}
 		status = th.Label(theme.Status, ink, state.Status(session))
-		intent = theme.If(session.State == monitor.Running, theme.Unless(40, th.Label(theme.Caption, th.Muted, session.Intent)))
+		intent = theme.If(session.State == monitor.Running, theme.Unless(64, th.Label(theme.Caption, th.Muted, session.Intent)))
+	}
+	nameRoom := unit.Dp(230)
+	if session.Host != "" {
+		nameRoom += 110 // for its chip
 	}
 	return theme.Spread(6, theme.Row(8,
-		theme.Limited(230, v.named(session, name)),
-		theme.Unless(56, th.Label(theme.Caption, th.Muted, figures(session))),
-		theme.If(intent != nil, theme.Wide(func(gtx layout.Context) layout.Dimensions { return layout.E.Layout(gtx, intent) }))),
+		theme.Limited(nameRoom, v.named(session, name)),
+		v.figures(session),
+		theme.If(intent != nil, theme.Wide(theme.AtEnd(intent)))),
 		status)
+}
+
+// figures shows as many whole figures as fit, and explains them all in a tooltip.
+func (v *View) figures(session *monitor.Session) layout.Widget {
+	th := v.Theme
+	var shorts, meanings []string
+	var longestFirst []layout.Widget
+	for _, figure := range figuresOf(session) {
+		shorts, meanings = append(shorts, figure.short), append(meanings, figure.short+" "+figure.meaning)
+		longestFirst = slices.Insert(longestFirst, 0, th.Label(theme.Caption, th.Muted, joined(shorts...)))
+	}
+	if len(shorts) == 0 {
+		return nil
+	}
+	return th.Explained(theme.ID{Name: "Figures", Session: session.Key()}, joined(meanings...), theme.FirstFitting(longestFirst...))
+}
+
+// secondLine is one line, but in the Attention tab a long question gets lines of its own: its choices follow.
+func (l *sessionList) secondLine(session *monitor.Session, end layout.Widget) layout.Widget {
+	v, th := l.view, l.view.Theme
+	text, ink := v.model.Line(session), th.Muted
+	if session.State == monitor.Blocked || v.model.Unseen(session.Key()) {
+		ink = th.Text
+	}
+	beforeEnd := func(start layout.Widget) layout.Widget { return theme.Sized(0, 22, theme.Spread(10, start, end)) }
+	short := th.Label(theme.Body, ink, text)
+	if session.State != monitor.Blocked || l.tab != state.TabAttention {
+		return beforeEnd(short)
+	}
+	return func(gtx layout.Context) layout.Dimensions {
+		if theme.Fits(gtx, short, gtx.Constraints.Max.X-gtx.Dp(widestEnd)) {
+			return beforeEnd(short)(gtx)
+		}
+		return theme.Column(2,
+			beforeEnd(th.Label(theme.Body, th.Muted, session.Title)),
+			th.Label(theme.Body.Wrapped(maxQuestionLines), ink, text))(gtx)
+	}
 }
 
 func (l *sessionList) thirdLine(item state.Item) layout.Widget {

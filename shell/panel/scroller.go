@@ -79,3 +79,14 @@ func (s *scroller) row(th *theme.Theme, control theme.Control, content func(enga
 		return content(touch.Hovered || s.cursor == control.ID)
 	}))
 }
+
+// cards lists widgets with room between them.
+func (s *scroller) cards(gtx layout.Context, th *theme.Theme, cards []layout.Widget) layout.Dimensions {
+	return s.layout(gtx, th, len(cards), func(gtx layout.Context, i int) layout.Dimensions {
+		var gap layout.Inset
+		if i > 0 {
+			gap.Top = 8
+		}
+		return gap.Layout(gtx, cards[i])
+	})
+}

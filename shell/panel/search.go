@@ -121,8 +121,6 @@ var speakers = map[monitor.Role]string{monitor.RoleUser: "You", monitor.RoleAssi
 
 func (p *searchPage) row(index int) layout.Widget {
 	th, hit := p.view.Theme, &p.shown.Hits[index]
-	card := th.CardBox()
-	card.Padding = theme.Pad(9, 12)
 	var when string
 	if !hit.Time.IsZero() {
 		when = hit.Time.In(p.view.now.Location()).Format("2 Jan 2006")
@@ -135,7 +133,7 @@ func (p *searchPage) row(index int) layout.Widget {
 				theme.Unless(40, th.Label(theme.Caption, th.Muted, hit.Title))),
 			th.Label(theme.Caption, th.Muted, joined(speakers[hit.Role], when))),
 		func(gtx layout.Context) layout.Dimensions { return p.snippet(gtx, index) })
-	control := theme.Control{ID: hitID(index), Box: card, OnClick: func() { p.open(hit) }}
+	control := theme.Control{ID: hitID(index), Box: p.view.cardBox(), OnClick: func() { p.open(hit) }}
 	return p.list.row(th, control, func(bool) layout.Widget { return content })
 }
 

@@ -119,7 +119,7 @@ func (l *sessionList) whyEmpty() (title, detail string) {
 	case l.filter != "":
 		return "No session matches", "Enter searches all history. Escape clears the filter."
 	case l.tab == state.TabChat:
-		return "Start a chat", "Its requests for permission come here."
+		return "Start a chat", "Say what to do, below. What the agent asks of you comes here."
 	case l.tab == state.TabAttention:
 		return "Nothing needs you", "Blocked and waiting sessions appear here."
 	case model.Settings().AttentionOnly:
@@ -127,19 +127,4 @@ func (l *sessionList) whyEmpty() (title, detail string) {
 	default:
 		return "No agents are running", "Start one in any terminal and it appears here."
 	}
-}
-
-func (v *View) heading(title string) layout.Widget {
-	return theme.Padded(layout.Inset{Left: 12, Top: 2}, v.Theme.Label(theme.Status, v.Theme.Muted, title))
-}
-
-// placeholder fills a screen that has nothing to list.
-func (v *View) placeholder(title, detail string, extra ...layout.Widget) layout.Widget {
-	th := v.Theme
-	lines := append([]layout.Widget{
-		th.Orb(theme.Orb{Size: 32, Faint: true}),
-		th.Label(theme.RowTitle.Wrapped(2), th.Text, title),
-		th.Label(theme.Body.Wrapped(6), th.Muted, detail),
-	}, extra...)
-	return theme.Wide(theme.Centered(theme.Padded(theme.Pad(16, 32), theme.Stack(6, lines...))))
 }

@@ -56,7 +56,7 @@ func followsDesktop(name, hint, key string, chosen *bool) setting {
 }
 
 func cooldown(seconds int) setting {
-	row := setting{name: "Notification cooldown"}
+	row := setting{name: "Notification cooldown", hint: "For each session"}
 	offered := []int{0, 60, 300, 900}
 	if !slices.Contains(offered, seconds) {
 		offered[len(offered)-1] = seconds
@@ -100,7 +100,7 @@ func settingRows(s *settings.Settings) []setting {
 		{name: "Pill and notifications", heading: true},
 		onOff("Show displayed-agent number", "", "show_number", s.ShowNumber),
 		onOff("Show intent state", "When off, the pill names the session", "show_work_state", s.ShowWorkState),
-		onOff("Sit over the bar", "", "pill.over_bar", s.Pill.OverBar),
+		onOff("Sit over the bar", "When off, the pill lies beside any bar", "pill.over_bar", s.Pill.OverBar),
 		onOff("Notify on attention needed", "", "notify", s.Notify),
 		cooldown(int(s.NotifyCooldown)),
 		onOff("Privacy", "No project or task names in the pill and notifications", "privacy", s.Privacy),

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
-	"time"
+	"strings"
 
 	"gioui.org/layout"
 
@@ -67,7 +67,7 @@ func (t *usageTab) summary(period *history.Period) layout.Widget {
 		theme.Column(0,
 			theme.Spread(8, th.Label(theme.Title, th.Text, plain.Abbreviated(tokens.Total())+" tokens"), th.Choices(choices...)),
 			th.Label(theme.Caption, th.Muted,
-				joined(state.Plural(int(period.Requests), "request"), span(period.Active)+" active", period.Cost()))),
+				joined(state.Plural(int(period.Requests), "request"), hoursAndMinutes(period.Active)+" active", period.Cost()))),
 		t.chart.widget(v, period.Bars, history.PeriodDays[t.period] == 1, t.colorOf),
 		theme.If(period.Requests > 0, theme.Column(2, theme.Flow(2, legend...), th.Label(theme.Caption.Wrapped(2), th.Muted, kinds)))))
 }
@@ -88,19 +88,19 @@ func (t *usageTab) ranking(title string, rows []history.Row, period *history.Per
 	for _, row := range rows {
 		share := float32(row.Tokens.Total()) / float32(period.Tokens.Total())
 		figure := th.Label(theme.Body, th.Text, plain.Abbreviated(row.Tokens.Total()))
-		lines = append(lines, theme.Spread(8, th.Label(theme.Body, th.Text, row.Key), theme.Row(8,
+		lines = append(lines, theme.Spread(8, th.Label(theme.Body, th.Text, lastFolders(row.Key)), theme.Row(8,
 			th.Label(theme.Caption, th.Muted, row.Cost()),
 			theme.Limited(80, th.Bar(share, th.Accent)),
-			theme.Sized(40, 0, func(gtx layout.Context) layout.Dimensions { return layout.E.Layout(gtx, figure) }))))
+			theme.Sized(40, 0, theme.AtEnd(figure)))))
 	}
 	return t.view.card(theme.Column(3, lines...))
 }
 
-// span writes a length of time in hours and minutes.
-func span(length time.Duration) string {
-	minutes := int(length / time.Minute)
-	if minutes < 60 {
-		return fmt.Sprintf("%dm", minutes)
+// lastFolders shortens a long path from its start, since the end tells one project from another.
+func lastFolders(path string) string {
+	const kept = 3
+	if folders := strings.Split(path, "/"); len(folders) > kept+1 && folders[0] == "" {
+		return "…/" + strings.Join(folders[len(folders)-kept:], "/")
 	}
-	return fmt.Sprintf("%dh %dm", minutes/60, minutes%60)
+	return path
 }

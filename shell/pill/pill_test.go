@@ -3,6 +3,7 @@ package pill
 import (
 	"image"
 	"image/draw"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -133,6 +134,18 @@ func TestTooltipListsSessionsAndProblems(t *testing.T) {
 	canvastest.Golden(t, "tooltip", f.Canvas.Image())
 	if f.Leave(); f.Canvas.Size().Y != 2*Height {
 		t.Fatalf("the surface stayed %v", f.Canvas.Size())
+	}
+}
+
+func TestACrowdedTooltipKeepsWhoeverNeedsTheUser(t *testing.T) {
+	var crowd []monitor.Session
+	for i := range tipSessions + 2 {
+		crowd = append(crowd, statetest.Session("busy"+strconv.Itoa(i), monitor.Running))
+	}
+	f := show(t, settings.Default(), statetest.Of(append(crowd, statetest.Session("asks", monitor.Blocked))...))
+	f.Hover("Agentik")
+	if f.Advance(time.Second); !f.Has("asks") || !f.Has("and 3 more") {
+		t.Fatal(f.Labels())
 	}
 }
 

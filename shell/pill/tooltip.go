@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 )
 
 const (
-	tipWidth    = 280
+	tipWidth    = 300
 	tipGap      = 6
 	tipSessions = 15
 	tipProblems = 3
@@ -65,15 +66,18 @@ func (v *View) tipContent(face *state.Face, now time.Time) layout.Widget {
 		summary = "No coding agent is running"
 	}
 	lines := []layout.Widget{th.Label(theme.Status, th.Text, summary)}
-	for i, session := range live[:min(len(live), tipSessions)] {
-		lines = append(lines, v.tipLine(i+1, session))
+	listed := v.model.MostUrgent(tipSessions)
+	for i, session := range live {
+		if slices.Contains(listed, session) {
+			lines = append(lines, v.tipLine(i+1, session))
+		}
 	}
 	if more := len(live) - tipSessions; more > 0 {
 		lines = append(lines, th.Label(theme.Caption, th.Muted, fmt.Sprintf("and %d more", more)))
 	}
 	problems := v.model.Problems(now)
 	for _, problem := range problems[:min(len(problems), tipProblems)] {
-		lines = append(lines, th.Label(theme.Status.Wrapped(2), th.Waiting, problem.Title))
+		lines = append(lines, theme.Padded(theme.Pad(3, 0), th.Divider), th.Label(theme.Status.Wrapped(2), th.Waiting, problem.Title))
 		if !v.model.Settings().Privacy { // an error can name a project's path
 			lines = append(lines, th.Label(theme.Caption.Wrapped(3), th.Muted, problem.Detail))
 		}
@@ -83,10 +87,15 @@ func (v *View) tipContent(face *state.Face, now time.Time) layout.Widget {
 
 func (v *View) tipLine(ordinal int, session *monitor.Session) layout.Widget {
 	th := v.Theme
+	var harness string
+	if !v.model.Settings().Privacy { // which makes it the name
+		harness = session.Harness.Badge()
+	}
 	return theme.Spread(8,
 		theme.Row(6,
 			th.Marker(session.Key()),
 			theme.Sized(2*digitWidth, 0, th.Label(theme.Caption, th.Muted, strconv.Itoa(ordinal))),
-			th.Label(theme.Caption, th.Text, v.model.PublicName(session))),
+			theme.Limited(110, th.Label(theme.Caption, th.Text, v.model.PublicName(session))),
+			th.Label(theme.Caption, th.Muted, harness)),
 		th.Label(theme.Status, th.Status(session), state.Status(session)))
 }

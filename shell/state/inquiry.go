@@ -30,6 +30,7 @@ type Inquiry[Document any] struct {
 	Live bool
 
 	arguments []string
+	once      []string
 	waiting   bool
 	asked     time.Time
 	spent     monitor.Tokens
@@ -63,6 +64,7 @@ func (q *Inquiry[Document]) Need(m *Model, now time.Time, arguments ...string) (
 	}
 	q.arguments, q.waiting, q.asked, q.spent = arguments, true, now, spent
 	askedOn := q.basis
+	arguments, q.once = slices.Concat(arguments, q.once), nil
 	return &Inquire{arguments, func(printed []byte, err error) {
 		q.waiting = false
 		document := new(Document)
@@ -76,7 +78,10 @@ func (q *Inquiry[Document]) Need(m *Model, now time.Time, arguments ...string) (
 }
 
 // Again has the question asked anew, even if nothing has changed.
-func (q *Inquiry[Document]) Again() { q.arguments, q.Err = nil, nil }
+func (q *Inquiry[Document]) Again() { q.AgainWith() }
+
+// AgainWith is Again with further arguments, for that one asking.
+func (q *Inquiry[Document]) AgainWith(once ...string) { q.arguments, q.once, q.Err = nil, once, nil }
 
 // spent changes when an agent on this machine makes a call.
 func (m *Model) spent() (sum monitor.Tokens) {

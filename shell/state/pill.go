@@ -103,7 +103,7 @@ func (m *Model) rotate(face *Face, now time.Time) {
 	case m.Pinned() != nil:
 		*turn, face.Pinned = rotation{session: m.pin, resting: true}, true
 	case m.ReduceMotion():
-		*turn = rotation{session: m.mostUrgent(), resting: true}
+		*turn = rotation{session: m.stillChoice(), resting: true}
 	case next == turn.session:
 		turn.resting = true
 	case turn.resting:
@@ -137,9 +137,9 @@ func (m *Model) after(key monitor.Key) monitor.Key {
 	return key
 }
 
-// mostUrgent stands in for the rotation under Reduce motion. The session on show stays
+// stillChoice stands in for the rotation under Reduce motion. The session on show stays
 // until another matters more.
-func (m *Model) mostUrgent() monitor.Key {
+func (m *Model) stillChoice() monitor.Key {
 	best := m.sessions[m.rotation.session]
 	for _, session := range m.live {
 		if m.urgency(session) < m.urgency(best) {
@@ -147,6 +147,12 @@ func (m *Model) mostUrgent() monitor.Key {
 		}
 	}
 	return best.Key()
+}
+
+// MostUrgent picks the live sessions that matter most, for a list that has no room for all.
+func (m *Model) MostUrgent(count int) []*monitor.Session {
+	byUrgency := func(a, b *monitor.Session) int { return m.urgency(a) - m.urgency(b) }
+	return slices.SortedStableFunc(slices.Values(m.live), byUrgency)[:min(count, len(m.live))]
 }
 
 // urgency ranks a live session; lower is more urgent.

@@ -132,3 +132,32 @@ func Above(gap unit.Dp, upper, lower layout.Widget) layout.Widget {
 		return layout.Dimensions{Size: image.Pt(gtx.Constraints.Max.X, top+size.Y)}
 	}
 }
+
+// FirstFitting draws the first of some widgets that is not squeezed by the width, if any is.
+func FirstFitting(widgets ...layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions {
+		for _, widget := range widgets {
+			if Fits(gtx, widget, gtx.Constraints.Max.X) {
+				return widget(unbounded(gtx))
+			}
+		}
+		return Nothing(gtx)
+	}
+}
+
+// Fits reports whether a widget that has all the room it wants is no wider than a width.
+func Fits(gtx layout.Context, widget layout.Widget, width int) bool {
+	_, size := Record(unbounded(gtx), widget)
+	return size.X <= width
+}
+
+func unbounded(gtx layout.Context) layout.Context {
+	const ample = 1 << 14
+	gtx.Constraints.Min, gtx.Constraints.Max.X = image.Point{}, ample
+	return gtx
+}
+
+// AtEnd puts a widget at the right of the least room that it is given.
+func AtEnd(widget layout.Widget) layout.Widget {
+	return func(gtx layout.Context) layout.Dimensions { return layout.E.Layout(gtx, loose(widget)) }
+}

@@ -109,9 +109,12 @@ func (t *Theme) lit(gtx layout.Context, box Box, self *control) Box {
 	if !self.hovered {
 		amount = 1 - amount
 	}
-	if box.Fill.A == 0 {
+	switch {
+	case box.Fill.A == 0:
 		box.Fill = Faded(t.Text, 0.09*amount)
-	} else {
+	case box.Fill == t.Card:
+		box.Fill = Mix(t.Card, t.Hover, amount)
+	default:
 		box.Fill = Mix(box.Fill, t.Text, 0.055*amount)
 	}
 	return box

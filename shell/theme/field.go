@@ -32,7 +32,7 @@ func (t *Theme) Editor(editor *widget.Editor, hint string) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		gtx.Constraints.Min.Y = max(gtx.Constraints.Min.Y, gtx.Dp(Body.LineHeight))
 		if editor.Len() == 0 {
-			At(gtx, image.Point{}, t.Label(Body, t.Muted, hint))
+			At(gtx, image.Pt(gtx.Dp(2), 0), t.Label(Body, t.Muted, hint)) // clear of the caret
 		}
 		if t.focusEditor == editor {
 			t.focusEditor = nil

@@ -44,6 +44,10 @@ var (
 	IconTools    = &Icon{iconVG: icons.ActionList}
 	IconUnfolded = &Icon{iconVG: icons.NavigationExpandMore}
 	IconWarning  = &Icon{iconVG: icons.AlertWarning}
+	IconRadioOff = &Icon{iconVG: icons.ToggleRadioButtonUnchecked}
+	IconRadioOn  = &Icon{iconVG: icons.ToggleRadioButtonChecked}
+	IconBoxOff   = &Icon{iconVG: icons.ToggleCheckBoxOutlineBlank}
+	IconBoxOn    = &Icon{iconVG: icons.ToggleCheckBox}
 	IconPin      = &Icon{polygon: []f32.Point{
 		{X: 7, Y: 3}, {X: 17, Y: 3}, {X: 17, Y: 5}, {X: 15.5, Y: 6}, {X: 15.5, Y: 11}, {X: 18.5, Y: 14}, {X: 18.5, Y: 15.5},
 		{X: 13, Y: 15.5}, {X: 12.6, Y: 22}, {X: 11.4, Y: 22}, {X: 11, Y: 15.5},

@@ -60,3 +60,16 @@ func (t *Theme) CardBox() Box {
 	}
 	return card
 }
+
+// Divider is a hairline across the width.
+func (t *Theme) Divider(gtx layout.Context) layout.Dimensions {
+	size := image.Pt(gtx.Constraints.Max.X, Hairline(gtx))
+	Box{Fill: t.Line}.Paint(gtx, image.Rectangle{Max: size})
+	return layout.Dimensions{Size: size}
+}
+
+// Keycap names a key.
+func (t *Theme) Keycap(name string) layout.Widget {
+	box := Box{Fill: t.Card, Border: t.Line, Radius: 6, Padding: Pad(1, 6)}
+	return box.Around(Sized(10, 0, Centered(t.Label(Status, t.Text, name))))
+}

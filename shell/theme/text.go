@@ -19,20 +19,31 @@ type TextStyle struct {
 	Size       unit.Dp
 	LineHeight unit.Dp
 	Lines      int // more than one lets the text wrap
+	centered   bool
 }
 
 // The type scale.
 var (
-	Title    = TextStyle{typeset.Medium, 17, 24, 1}
-	RowTitle = TextStyle{typeset.Medium, 14, 20, 1}
-	Prose    = TextStyle{typeset.Regular, 14, 20, 1}
-	Body     = TextStyle{typeset.Regular, 13, 18, 1}
-	Strong   = TextStyle{typeset.Medium, 13, 18, 1}
-	Status   = TextStyle{typeset.Medium, 12, 18, 1}
-	Caption  = TextStyle{typeset.Regular, 12, 18, 1}
-	Tiny     = TextStyle{typeset.Medium, 11, 18, 1}
-	Code     = TextStyle{typeset.Mono, 12, 18, 1}
+	Title    = oneLine(typeset.Medium, 17, 24)
+	RowTitle = oneLine(typeset.Medium, 14, 20)
+	Prose    = oneLine(typeset.Regular, 14, 20)
+	Body     = oneLine(typeset.Regular, 13, 18)
+	Strong   = oneLine(typeset.Medium, 13, 18)
+	Status   = oneLine(typeset.Medium, 12, 18)
+	Caption  = oneLine(typeset.Regular, 12, 18)
+	Tiny     = oneLine(typeset.Medium, 11, 18)
+	Code     = oneLine(typeset.Mono, 12, 18)
 )
+
+func oneLine(face typeset.Face, size, lineHeight unit.Dp) TextStyle {
+	return TextStyle{Face: face, Size: size, LineHeight: lineHeight, Lines: 1}
+}
+
+// Centered is the style with each line in the middle of the longest.
+func (s TextStyle) Centered() TextStyle {
+	s.centered = true
+	return s
+}
 
 // Wrapped is the style on up to the given number of lines.
 func (s TextStyle) Wrapped(lines int) TextStyle {
@@ -52,7 +63,7 @@ func (t *Theme) laidOut(gtx layout.Context, style TextStyle, ink color.NRGBA, te
 		const widestLine = 130 // characters
 		span := style.Span(gtx, ink, plain.Line(text, widestLine*style.Lines))
 		return t.Fonts.Layout([]typeset.Span{span}, typeset.Frame{
-			Width: key.width, LineHeight: gtx.Dp(style.LineHeight), MaxLines: style.Lines,
+			Width: key.width, LineHeight: gtx.Dp(style.LineHeight), MaxLines: style.Lines, Centered: style.centered,
 		})
 	})
 }

@@ -15,6 +15,7 @@ type Frame struct {
 	MaxLines   int  // zero for any number; what is cut gets an ellipsis
 	Fill       bool // take the whole width, so that right-to-left text starts at the right
 	Right      bool
+	Centered   bool
 }
 
 // Paragraph is text that has been laid out. It can be drawn any number of times.
@@ -67,8 +68,11 @@ func (f *Fonts) Layout(spans []Span, frame Frame) *Paragraph {
 	pen := newPen(f, paragraph.Size, frame.LineHeight, spans[0].Size, shown)
 	for _, line := range lines {
 		var x fixed.Int26_6
-		if frame.Right || rightToLeft {
-			x = fixed.I(paragraph.Size.X) - advanceOf(line)
+		switch spare := fixed.I(paragraph.Size.X) - advanceOf(line); {
+		case frame.Centered:
+			x = max(0, spare/2)
+		case frame.Right || rightToLeft:
+			x = spare
 		}
 		reorder(line, rightToLeft)
 		boxes := place(line, x)
