@@ -138,6 +138,13 @@ func TestQuotasShowWhatRemainsAndHowOldThatIs(t *testing.T) {
 	f.wantShown("No quotas are known")
 }
 
+func TestQuotasReadBeforeTheClockWasSetBackHaveNoNegativeAge(t *testing.T) {
+	f := show(t, state.TabQuotas, statetest.Busy())
+	ahead := quota.Quota{Provider: "Codex", Limit: "7 days", Remaining: new(0.5), Observed: f.Now.Add(5 * time.Hour)}
+	answer(f, "quotas --json", quota.Report{Quotas: []quota.Quota{ahead}}, nil)
+	f.wantShown("as of now")
+}
+
 func TestASearchHitOpensItsMessage(t *testing.T) {
 	f := show(t, state.TabSessions, statetest.Busy())
 	for i := range 400 {

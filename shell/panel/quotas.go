@@ -42,7 +42,7 @@ func (t *quotasTab) layout(gtx layout.Context) layout.Dimensions {
 			"They come from Codex and Oh My Pi. For Claude Code, run:",
 			th.Label(theme.Code, th.Text, "agentik setup --claude-statusline"), refresh)))
 	}
-	gtx.Execute(op.InvalidateCmd{At: v.now.Truncate(time.Minute).Add(time.Minute)}) // the ages move on
+	gtx.Execute(op.InvalidateCmd{At: v.now.Add(time.Minute / 2)}) // the ages move on
 	for len(quotas) > 0 {
 		count := 1
 		for count < len(quotas) && quotas[count].Holder() == quotas[0].Holder() && quotas[count].Source == quotas[0].Source {

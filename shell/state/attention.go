@@ -162,11 +162,5 @@ func (m *Model) forgetResolved(now time.Time) []Notification {
 	if m.sessions[m.expansion.session] == nil {
 		m.Collapse(now)
 	}
-	var withdrawn []Notification
-	for key := range m.notified {
-		if m.sessions[key] == nil {
-			withdrawn = append(withdrawn, m.withdraw(key)...)
-		}
-	}
-	return withdrawn
+	return m.forgetGone()
 }

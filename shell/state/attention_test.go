@@ -38,6 +38,37 @@ func TestNotificationsAreOptInCooledDownAndWithdrawn(t *testing.T) {
 	}
 }
 
+func TestOneNotificationHidesNoOtherSessionsAndNoApproval(t *testing.T) {
+	f := observing(t, session("a", monitor.Running), session("b", monitor.Running))
+	f.change(func(s *settings.Settings) { s.Notify = true })
+	for _, step := range []struct {
+		a, b monitor.State
+		want string
+	}{
+		{monitor.Waiting, monitor.Running, "a: Waiting"},
+		{monitor.Waiting, monitor.Waiting, "b: Waiting"},
+		{monitor.Blocked, monitor.Waiting, "a: Blocked"},
+	} {
+		if sent := f.observe(session("a", step.a), session("b", step.b)); len(sent) != 1 || sent[0].Summary != step.want {
+			t.Fatalf("sent %+v, want %q", sent, step.want)
+		}
+	}
+}
+
+func TestACrowdDoesNotFloodTheDesktop(t *testing.T) {
+	crowd := func(state monitor.State) (all []monitor.Session) {
+		for i := range 100 {
+			all = append(all, session(fmt.Sprint(i), state))
+		}
+		return all
+	}
+	f := observing(t, crowd(monitor.Running)...)
+	f.change(func(s *settings.Settings) { s.Notify = true })
+	if sent := f.observe(crowd(monitor.Blocked)...); len(sent) != floodLimit {
+		t.Fatalf("%d notifications", len(sent))
+	}
+}
+
 func TestPrivacyHidesProjectAndTask(t *testing.T) {
 	f := observing(t, session("secret", monitor.Running))
 	f.change(func(s *settings.Settings) { s.Notify, s.Privacy = true, true })

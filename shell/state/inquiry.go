@@ -52,15 +52,15 @@ func (q *Inquiry[Document]) Need(m *Model, now time.Time, arguments ...string) (
 		q.basis, q.Document, q.arguments = &current, nil, nil // it may show a project that is now excluded
 	}
 	spent := m.spent()
-	outdated := q.Live && (spent != q.spent || now.Hour() != q.asked.Hour() || now.Sub(q.asked) > time.Hour)
-	switch due := q.asked.Add(askAgainAfter); {
+	outdated := q.Live && (spent != q.spent || now.Hour() != q.asked.Hour() || now.YearDay() != q.asked.YearDay())
+	switch {
 	case q.waiting:
 		return nil, time.Time{}
 	case !slices.Equal(arguments, q.arguments):
 	case !outdated:
 		return nil, time.Time{}
-	case now.Before(due):
-		return nil, due
+	case within(q.asked, askAgainAfter, now):
+		return nil, q.asked.Add(askAgainAfter)
 	}
 	q.arguments, q.waiting, q.asked, q.spent = arguments, true, now, spent
 	askedOn := q.basis

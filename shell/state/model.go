@@ -31,11 +31,10 @@ type Model struct {
 	outcomes []*monitor.Session // top level, newest first
 	children map[monitor.Key][]*monitor.Session
 
-	looks        map[monitor.Key]look
-	inView       []monitor.Key // the sessions in the window that has the focus
-	reading      monitor.Key   // the session whose page is open in the panel
-	notified     map[monitor.Key]bool
-	lastNotified time.Time
+	looks         map[monitor.Key]look
+	inView        []monitor.Key // the sessions in the window that has the focus
+	reading       monitor.Key   // the session whose page is open in the panel
+	notifications notifications
 
 	conversations
 	reported reported
@@ -56,7 +55,7 @@ func New(initial settings.Settings) *Model {
 		settings:      initial,
 		conversations: conversations{Drafts: memoryDrafts{}},
 		looks:         map[monitor.Key]look{},
-		notified:      map[monitor.Key]bool{},
+		notifications: notifications{shown: map[monitor.Key]time.Time{}, called: map[call]time.Time{}},
 		foldedGroups:  map[GroupID]bool{},
 		openParents:   map[monitor.Key]bool{},
 	}
@@ -113,7 +112,7 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	before, order := m.sessions, m.live
 	m.index(snapshot)
 	m.revision++
-	notifications := m.forgetResolved(now)
+	news := m.forgetResolved(now)
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
 		for _, session := range group {
 			known := before[session.Key()]
@@ -121,14 +120,14 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 				known = &monitor.Session{State: monitor.Running}
 			}
 			if known != nil {
-				notifications = append(notifications, m.react(known, session, now)...)
+				news = append(news, m.react(known, session, now)...)
 			}
 		}
 	}
-	notifications = append(notifications, m.heedStatuses(now)...)
+	news = append(news, m.heedStatuses(now)...)
 	m.loaded = true
 	m.keepRotating(order, now)
-	return notifications
+	return news
 }
 
 // wasReported tells a row that a request or a status has brought from a session that was merely found.

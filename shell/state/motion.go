@@ -35,3 +35,9 @@ func EaseOut(progress float32) float32 {
 	rest := 1 - progress
 	return 1 - rest*rest*rest
 }
+
+// within reports whether now lies in a span of time. One that has not begun is over, too:
+// the clock has been set back, and waiting for it could take hours.
+func within(start time.Time, length time.Duration, now time.Time) bool {
+	return !now.Before(start) && now.Before(start.Add(length))
+}

@@ -30,6 +30,11 @@ type expansion struct {
 	start, end time.Time
 }
 
+// lasts reports whether the expansion has begun, and has not been over for longer than some time.
+func (e *expansion) lasts(now time.Time, after time.Duration) bool {
+	return within(e.start, e.end.Sub(e.start)+after, now)
+}
+
 type pulse struct {
 	session monitor.Key
 	start   time.Time
@@ -61,11 +66,11 @@ func (m *Model) Face(now time.Time) Face {
 	face := Face{Opacity: 1, Counts: m.Counts()}
 	m.rotate(&face, now)
 	m.reveal(&face, now)
-	if end := m.pulse.start.Add(PulseFor); now.Before(end) {
+	if within(m.pulse.start, PulseFor, now) {
 		// An expansion is about one session, and must not wear another's checkmark.
 		face.Pulsing = face.Expanded == nil || m.expansion.session == m.pulse.session && face.Expanded.State != monitor.Blocked
 		face.PulseStart = m.pulse.start
-		face.changesAt(end)
+		face.changesAt(m.pulse.start.Add(PulseFor))
 	}
 	return face
 }
@@ -108,7 +113,7 @@ func (m *Model) rotate(face *Face, now time.Time) {
 		turn.resting = true
 	case turn.resting:
 		turn.start, turn.resting = now.Add(-FadeFor), false
-	case now.Sub(turn.start) >= FadeFor+hold+FadeFor:
+	case !within(turn.start, FadeFor+hold+FadeFor, now):
 		*turn = rotation{session: next, start: now}
 	}
 	face.Session = m.sessions[turn.session]
@@ -197,7 +202,7 @@ func (m *Model) expand(session *monitor.Session, now time.Time) {
 
 // Expanded is the session that the pill is expanded for, or nil.
 func (m *Model) Expanded(now time.Time) *monitor.Session {
-	if !now.Before(m.expansion.end) {
+	if !m.expansion.lasts(now, 0) {
 		return nil
 	}
 	return m.sessions[m.expansion.session]
@@ -205,7 +210,7 @@ func (m *Model) Expanded(now time.Time) *monitor.Session {
 
 // Collapse ends the expansion early.
 func (m *Model) Collapse(now time.Time) {
-	if now.Before(m.expansion.end) {
+	if m.expansion.lasts(now, 0) {
 		m.expansion.end = now
 	}
 }
@@ -213,8 +218,8 @@ func (m *Model) Collapse(now time.Time) {
 func (m *Model) reveal(face *Face, now time.Time) {
 	length := m.Motion(RevealFor)
 	open := &m.expansion
-	if !now.Before(open.end.Add(length)) {
-		open.last = nil // it would keep a whole old snapshot alive
+	if !open.lasts(now, length) {
+		*open = expansion{} // it would keep a whole old snapshot alive
 	}
 	if open.last == nil {
 		return

@@ -18,17 +18,17 @@ type reported struct {
 func (m *Model) SetDesk(calling []monitor.Key, logged uint64) { m.reported = reported{calling, logged} }
 
 // heedStatuses raises attention for the statuses that ask for it, unless their change of state just has.
-func (m *Model) heedStatuses(now time.Time) (notifications []Notification) {
+func (m *Model) heedStatuses(now time.Time) (news []Notification) {
 	for _, key := range m.reported.calling {
 		if session := m.sessions[key]; session != nil {
 			m.expand(session, now)
-			if !m.notified[key] || !m.lastNotified.Equal(now) {
-				notifications = append(notifications, m.notify(session, now)...)
+			if !m.notifications.shown[key].Equal(now) {
+				news = append(news, m.notify(session, now)...)
 			}
 		}
 	}
 	m.reported.calling = nil
-	return notifications
+	return news
 }
 
 // RequestLog is the log while its page is open.

@@ -94,7 +94,7 @@ func LastActivity(at, now time.Time) string {
 	switch {
 	case at.IsZero():
 		return ""
-	case now.Sub(at) >= 24*time.Hour:
+	case now.Sub(at).Abs() >= 24*time.Hour:
 		return "Last activity " + at.In(now.Location()).Format("02/01/2006")
 	default:
 		return "Last activity at " + at.In(now.Location()).Format("15:04")
