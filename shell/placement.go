@@ -36,15 +36,17 @@ func panelPlacement(chosen *settings.Settings, besidePill bool) surface.Placemen
 	where := chosen.Panel.Placement
 	if where.Anchor == settings.AnchorAuto {
 		where.Anchor = chosen.Pill.Anchor
+		if besidePill {
+			where.Margin[1] = chosen.Pill.Margin[1]
+		}
 		if besidePill && !chosen.Pill.OverBar {
 			where.Margin[0] += chosen.Pill.Margin[0] + pill.Height
-			where.Margin[1] = chosen.Pill.Margin[1]
 		}
 	}
 	where.Margin[0] -= panel.ShadowRoom
 	where.Margin[1] -= panel.ShadowRoom
 	placement := place(where, image.Pt(panel.Width+2*panel.ShadowRoom, panel.MaxHeight+2*panel.ShadowRoom))
-	placement.MaxHeight = panelShare
+	placement.MaxHeight, placement.NearPointer = panelShare, chosen.Panel.NearClick && !besidePill
 	return placement
 }
 

@@ -36,9 +36,11 @@ type Placement struct {
 	MaxHeight float32
 	// OverBars measures from the output's edges, not from the area that bars leave free.
 	OverBars bool
-	// CenterX, if positive, is where a modal surface's middle goes, as far as it fits.
-	CenterX  int
-	Keyboard Keyboard
+	// NearPointer opens a modal surface by the pointer, if that is on a bar along an anchored edge.
+	NearPointer bool
+	Keyboard    Keyboard
+
+	centerX int // if positive, where a modal surface's middle goes, as far as it fits
 }
 
 // Layer is a level of the compositor's stack.
@@ -101,8 +103,8 @@ func (p Placement) place(area image.Point, s scale) image.Rectangle {
 	spare := area.Sub(size)
 	x := offset(p.Anchor&Left != 0, p.Anchor&Right != 0, p.Margin.Left, p.Margin.Right, spare.X)
 	y := offset(p.Anchor&Top != 0, p.Anchor&Bottom != 0, p.Margin.Top, p.Margin.Bottom, spare.Y)
-	if p.CenterX > 0 {
-		x = max(p.Margin.Left, min(p.CenterX-size.X/2, spare.X-p.Margin.Right))
+	if p.centerX > 0 {
+		x = max(p.Margin.Left, min(p.centerX-size.X/2, spare.X-p.Margin.Right))
 	}
 	origin := image.Pt(max(0, min(x, spare.X)), max(0, min(y, spare.Y)))
 	return image.Rectangle{Min: origin, Max: origin.Add(size)}

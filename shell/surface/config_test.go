@@ -15,7 +15,7 @@ func TestModalContentAlwaysLiesInItsArea(t *testing.T) {
 			Margin:    Margin{length("top"), length("right"), length("bottom"), length("left")},
 			Size:      image.Pt(length("width"), length("height")),
 			MaxHeight: rapid.Float32Range(0, 2).Draw(t, "share"),
-			CenterX:   length("centre"),
+			centerX:   length("centre"),
 		}
 		area := image.Pt(max(1, length("area width")), max(1, length("area height")))
 		got := p.place(area, scale(rapid.IntRange(60, 480).Draw(t, "scale")))

@@ -40,8 +40,6 @@ type Display struct {
 	reported []Output // as of the last OnOutputs
 	surfaces []*Surface
 	orphans  []*Surface
-	alarm    time.Time
-	onAlarm  func()
 
 	mu     sync.Mutex // guards posted
 	posted []func()
@@ -100,16 +98,12 @@ func connectionError(err error) error {
 func (d *Display) step() (next time.Time) {
 	d.runPosted()
 	now := time.Now()
-	if due(d.alarm, now) {
-		d.alarm = time.Time{}
-		d.onAlarm()
-	}
 	d.seat.keyboard.repeatIfDue(now)
 	// A view may open, close or invalidate any surface as it is drawn.
 	for _, s := range d.surfaces {
 		s.drawIfDue(now)
 	}
-	next = earlier(d.alarm, d.seat.keyboard.nextRepeat)
+	next = d.seat.keyboard.nextRepeat
 	for _, s := range d.surfaces {
 		next = earlier(next, s.nextFrame())
 	}
@@ -135,9 +129,6 @@ func (d *Display) runPosted() {
 	}
 }
 
-// WakeAt runs f at t, in place of any earlier request. A zero t only cancels.
-func (d *Display) WakeAt(t time.Time, f func()) { d.alarm, d.onAlarm = t, f }
-
 // Sync runs f once the compositor has handled everything so far. After
 // [Surface.Close], that is when the keyboard is free for another window.
 func (d *Display) Sync(f func()) {
@@ -161,7 +152,7 @@ func (d *Display) remove(s *Surface) {
 // surfaceOf finds the open surface that wl is part of.
 func (d *Display) surfaceOf(wl *wayland.Surface) *Surface {
 	for _, s := range d.surfaces {
-		if wl == &s.content || wl == s.root {
+		if wl == &s.content || wl == s.root || s.shieldOf(wl) != nil {
 			return s
 		}
 	}

@@ -24,7 +24,7 @@ type frames struct {
 
 // nextFrame returns when to draw, or zero if that waits on an event.
 func (s *Surface) nextFrame() time.Time {
-	if s.closed() || !s.configured() || !s.buffers.available() {
+	if s.closed() || !s.configured() || s.awaited > 0 || !s.buffers.available() {
 		return time.Time{}
 	}
 	if s.mustCommit {
@@ -57,7 +57,7 @@ func (s *Surface) draw(c *canvas.Canvas, now time.Time) {
 	if s.closed() {
 		return
 	}
-	first := s.shape == shape{}
+	first := !s.drawn()
 	if wanted.bounds.Size() != s.shape.bounds.Size() || wanted.scale != s.shape.scale {
 		s.resize(wanted)
 		damage = []image.Rectangle{{Max: c.Size()}}

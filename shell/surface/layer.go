@@ -2,6 +2,12 @@ package surface
 
 import "image"
 
+const (
+	allEdges = Top | Bottom | Left | Right
+	// overBarsZone is the exclusive zone of a surface that does not make way for bars.
+	overBarsZone = -1
+)
+
 // layerState is what a layer surface asks of the compositor.
 type layerState struct {
 	layer    Layer
@@ -49,7 +55,7 @@ func (s *Surface) wantedState() layerState {
 		if p.Layer == LayerTop { // no lower layer can have the keyboard to itself
 			layer = LayerTop
 		}
-		return layerState{layer: layer, anchor: Top | Bottom | Left | Right, overBars: p.OverBars, keyboard: KeyboardExclusive}
+		return layerState{layer: layer, anchor: allEdges, overBars: p.OverBars, keyboard: KeyboardExclusive}
 	}
 	screen := s.screen().size()
 	state := layerState{p.Layer, p.Anchor, p.Margin, p.fit(screen, s.scale()), p.OverBars, p.Keyboard}
@@ -88,6 +94,12 @@ func (s *Surface) refit() {
 	}
 }
 
+func grantedSize(width, height uint32) image.Point {
+	return image.Pt(max(1, int(width)), max(1, int(height)))
+}
+
+func (s *Surface) drawn() bool { return s.shape != shape{} }
+
 func (s *Surface) configured() bool { return s.granted != image.Point{} }
 
 func (s *Surface) request(state layerState) {
@@ -95,7 +107,7 @@ func (s *Surface) request(state layerState) {
 	s.display.seat.update() // a keyboard must exist before it can enter
 	var zone int32
 	if state.overBars {
-		zone = -1
+		zone = overBarsZone
 	}
 	m := state.margin
 	s.layer.SetLayer(state.layer)

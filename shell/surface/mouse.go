@@ -1,13 +1,9 @@
 package surface
 
 import (
-	"image"
-	"time"
-
 	"gioui.org/f32"
 	"gioui.org/io/pointer"
 
-	"agentik/shell/canvas"
 	"agentik/shell/wayland"
 )
 
@@ -38,11 +34,9 @@ type mouse struct {
 	wl     wayland.Pointer
 	shapes wayland.CursorShapeDevice
 
-	over        *Surface
-	onBackdrop  bool
+	at          spot
 	enterSerial uint32
 	shape       wayland.CursorShapeDeviceShape // zero until set for this visit
-	position    f32.Point                      // logical, on the wl_surface that it is over
 	held        pointer.Buttons
 	scroll      f32.Point // gathered until the frame event
 	smooth      bool      // the scroll is not a wheel's
@@ -51,14 +45,12 @@ type mouse struct {
 func (m *mouse) init(s *seat) {
 	m.seat = s
 	m.wl.OnEnter = func(serial uint32, wl *wayland.Surface, x, y wayland.Fixed) {
-		if m.over = s.display.surfaceOf(wl); m.over != nil {
-			m.onBackdrop, m.enterSerial, m.shape = wl != &m.over.content, serial, 0
-			m.wl.OnMotion(0, x, y)
-		}
+		m.at, m.enterSerial, m.shape = s.display.spotOn(wl, x, y), serial, 0
+		m.send(pointer.Move, f32.Point{})
 	}
 	m.wl.OnLeave = func(uint32, *wayland.Surface) { m.leave() }
 	m.wl.OnMotion = func(_ uint32, x, y wayland.Fixed) {
-		m.position = f32.Pt(x.Float(), y.Float())
+		m.at.move(x, y)
 		m.send(pointer.Move, f32.Point{})
 	}
 	m.wl.OnButton = func(serial, _, code uint32, state wayland.PointerButtonState) {
@@ -95,20 +87,12 @@ func (m *mouse) setPresent(present bool) {
 }
 
 func (m *mouse) leave() {
-	left := m.over
-	m.over, m.held = nil, 0
-	left.enter((*canvas.Canvas).PointerLeft)
+	m.held = 0
+	m.at.leave()
 }
 
 func (m *mouse) press(button pointer.Buttons) {
-	s := m.over
-	if s == nil {
-		return
-	}
-	if s.config.Modal && m.held == 0 && m.outside() {
-		if s.config.OnDismiss != nil {
-			s.display.Post(s.config.OnDismiss)
-		}
+	if m.at.surface == nil || m.held == 0 && m.at.dismisses() {
 		return
 	}
 	if button != 0 {
@@ -136,30 +120,8 @@ func (m *mouse) finishScroll() {
 	m.send(pointer.Scroll, scroll)
 }
 
-// onContent returns the position in the content's logical pixels.
-func (m *mouse) onContent() f32.Point {
-	if origin := m.over.shape.bounds.Min; m.onBackdrop {
-		return m.position.Sub(f32.Pt(float32(origin.X), float32(origin.Y)))
-	}
-	return m.position
-}
-
-func (m *mouse) outside() bool {
-	p := m.onContent()
-	return p.X < 0 || p.Y < 0 || !image.Pt(int(p.X), int(p.Y)).In(m.over.solid)
-}
-
 func (m *mouse) send(kind pointer.Kind, scroll f32.Point) {
-	m.over.enter(func(c *canvas.Canvas, now time.Time) {
-		c.Pointer(now, pointer.Event{
-			Kind:      kind,
-			Source:    pointer.Mouse,
-			Buttons:   m.held,
-			Position:  m.onContent().Mul(c.Scale()),
-			Scroll:    scroll.Mul(c.Scale()),
-			Modifiers: m.seat.keyboard.modifiers.Held(),
-		})
-	})
+	m.at.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: m.held, Scroll: scroll, Modifiers: m.seat.keyboard.modifiers.Held()})
 }
 
 func (m *mouse) setCursor(cursor pointer.Cursor) {

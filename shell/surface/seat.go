@@ -15,6 +15,7 @@ type seat struct {
 	serial  uint32 // of the latest input, which entitles us to the clipboard
 
 	mouse     mouse
+	touch     touch
 	keyboard  keyboard
 	clipboard clipboard
 	textInput textInput
@@ -23,6 +24,7 @@ type seat struct {
 func (s *seat) init(d *Display) {
 	s.display = d
 	s.mouse.init(s)
+	s.touch.init(s)
 	s.keyboard.init(s)
 	s.clipboard.init(s)
 	s.textInput.init(s)
@@ -44,6 +46,7 @@ func (s *seat) remove(global uint32) {
 	if global == s.global {
 		s.devices = 0
 		s.mouse.setPresent(false)
+		s.touch.setPresent(false)
 		s.keyboard.setPresent(false)
 		s.textInput.setPresent(false)
 		s.clipboard.disconnect()
@@ -58,6 +61,7 @@ func (s *seat) update() {
 	}
 	typing := slices.ContainsFunc(s.display.surfaces, (*Surface).takesKeyboard)
 	s.mouse.setPresent(s.devices&wayland.SeatCapabilityPointer != 0)
+	s.touch.setPresent(s.devices&wayland.SeatCapabilityTouch != 0)
 	s.keyboard.setPresent(s.devices&wayland.SeatCapabilityKeyboard != 0 && typing)
 	s.textInput.setPresent(typing)
 	if typing {
@@ -67,8 +71,11 @@ func (s *seat) update() {
 
 // forget drops every reference to a closed surface.
 func (s *seat) forget(closed *Surface) {
-	if s.mouse.over == closed {
+	if s.mouse.at.surface == closed {
 		s.mouse.leave()
+	}
+	if s.touch.at.surface == closed {
+		s.touch.at.leave()
 	}
 	if s.keyboard.focus == closed {
 		s.keyboard.leave()

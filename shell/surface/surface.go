@@ -32,6 +32,7 @@ type Surface struct {
 
 	content    wayland.Surface
 	backdrop   backdrop
+	shields    []*shield
 	root       *wayland.Surface // the layer surface's own: the backdrop if modal, else content
 	layer      wayland.LayerSurface
 	viewport   wayland.Viewport
@@ -41,6 +42,7 @@ type Surface struct {
 	granted   image.Point // the layer surface's size; zero until configured
 	preferred scale       // zero until the compositor says
 	shape     shape       // as last drawn
+	awaited   int         // the shields that have yet to say where the pointer is
 	frames
 }
 
@@ -69,6 +71,9 @@ func (d *Display) Open(config Config, view canvas.View) *Surface {
 	}
 	d.surfaces = append(d.surfaces, s)
 	state := s.wantedState()
+	if config.Modal && state.layer == LayerOverlay {
+		s.raiseShields()
+	}
 	d.layerShell.GetLayerSurface(&s.layer, s.root, chosen, state.layer, config.Namespace)
 	s.request(state)
 	if config.Modal {
@@ -81,7 +86,7 @@ func (d *Display) Open(config Config, view canvas.View) *Surface {
 func (s *Surface) listen() {
 	s.layer.OnConfigure = func(serial, width, height uint32) {
 		s.layer.AckConfigure(serial)
-		s.granted = image.Pt(max(1, int(width)), max(1, int(height)))
+		s.granted = grantedSize(width, height)
 		s.mustCommit = true
 	}
 	s.layer.OnClosed = func() { s.fail(ErrClosed) }
@@ -107,6 +112,7 @@ func (s *Surface) Invalidate() {
 
 // Configure moves or resizes the surface.
 func (s *Surface) Configure(p Placement) {
+	p.centerX = s.config.centerX
 	s.config.Placement = p
 	s.refit()
 }
@@ -131,6 +137,7 @@ func (s *Surface) Close() {
 // detach ends the surface on our side.
 func (s *Surface) detach() {
 	s.canvas = nil
+	s.destroyShields()
 	s.display.remove(s)
 	s.display.seat.forget(s)
 }
@@ -180,7 +187,7 @@ func (s *Surface) enter(work func(c *canvas.Canvas, now time.Time)) {
 	if c.WantsPaste() {
 		seat.clipboard.paste(s.paste)
 	}
-	if seat.mouse.over == s {
+	if seat.mouse.at.surface == s {
 		seat.mouse.setCursor(c.Cursor())
 	}
 }

@@ -100,10 +100,6 @@ func TestModal(t *testing.T) {
 			d.Click(445, 200) // on the content, outside what is solid
 			d.Click(1200, 780)
 			d.until("two dismissals", func() bool { return dismissed == 2 && len(view.presses) == 1 })
-
-			placement.CenterX = 1250
-			d.do(func() { s.Configure(placement) })
-			d.waitBounds(swaytest.Output, green, image.Rect(882, 60, 1262, 440))
 			d.do(s.Close)
 			if left := swaytest.Find(d.Screenshot(), green); !left.Empty() {
 				t.Errorf("still on screen after Sync: %v", left)
@@ -167,14 +163,6 @@ func TestTimers(t *testing.T) {
 		}
 	}
 	d.open(Config{Placement: corner(200, 100)}, view)
-	rang := make(chan string, 2)
-	d.do(func() {
-		d.display.WakeAt(time.Now(), func() { rang <- "replaced" })
-		d.display.WakeAt(time.Now().Add(20*time.Millisecond), func() { rang <- "latest" })
-	})
-	if got := receive(t, rang); got != "latest" {
-		t.Errorf("the %s alarm rang", got)
-	}
 	d.until("the layouts that the view asked for", func() bool { return view.layouts == 3 })
 }
 
