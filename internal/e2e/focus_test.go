@@ -75,14 +75,16 @@ func TestEachOfSeveralAgentsInOneFolderGetsItsOwnPane(t *testing.T) {
 			}
 			tmux.Do("resize-pane", "-Z", "-t", "work")
 		}
-		d.refuseFocus("--switch", elsewhere.ID)
+		tmux.Do("set-option", "-t", "work", "destroy-unattached", "on")
+		d.refuseFocus("detached", elsewhere.ID)
 		if tmux.Shown() != right.PID {
 			t.Fatal("a refused jump moved the tmux client")
 		}
-		if d.jumpTo(tmuxWindow, "--switch", elsewhere.ID); tmux.Shown() != elsewhere.PID {
-			t.Fatal("--switch did not switch")
+		tmux.Do("set-option", "-t", "work", "destroy-unattached", "off")
+		if d.jumpTo(tmuxWindow, elsewhere.ID); tmux.Shown() != elsewhere.PID {
+			t.Fatal("the client was not taken to the other session")
 		}
-		d.jumpTo(tmuxWindow, "--switch", left.ID)
+		d.jumpTo(tmuxWindow, left.ID)
 	}
 	everyJump()
 	d.Start()
