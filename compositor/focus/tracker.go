@@ -11,14 +11,8 @@ import (
 	"agentik/compositor/terminal"
 )
 
-const (
-	// tmux sends no news, so pane titles are read after an agent has acted: soon, then ever more
-	// rarely, then no more.
-	firstProbe = 500 * time.Millisecond
-	lastProbe  = 32 * time.Second
-	// patience is how long SetAgents waits behind a frozen compositor or multiplexer.
-	patience = 250 * time.Millisecond
-)
+// patience is how long SetAgents waits behind a frozen compositor or multiplexer.
+const patience = 250 * time.Millisecond
 
 // Status is what an agent is doing.
 type Status uint8
@@ -44,7 +38,7 @@ type View struct {
 }
 
 // Tracker follows the focus and agents' titles. It acts only on news: from the compositor, from
-// an agent, or of a key pressed in an agent's tmux pane.
+// an agent, or of a key pressed in tmux.
 type Tracker struct {
 	desktop Desktop
 	onView  func(View)
@@ -52,15 +46,13 @@ type Tracker struct {
 	updates chan update
 
 	// The fields below belong to Run's goroutine.
-	agents     map[int]Agent
-	places     map[int]terminal.Place
-	locator    terminal.Locator
-	focused    compositor.WindowID
-	output     string
-	told       View
-	keys       *keyWatcher
-	probe      *time.Timer
-	probeAfter time.Duration // zero when no probe is due
+	agents  map[int]Agent
+	places  map[int]terminal.Place
+	locator terminal.Locator
+	focused compositor.WindowID
+	output  string
+	told    View
+	panes
 }
 
 type update struct {
@@ -107,10 +99,8 @@ func (t *Tracker) Run(ctx context.Context) {
 			})
 		})
 	}
-	t.keys = newKeyWatcher()
-	defer t.keys.close()
-	t.probe = time.NewTimer(0)
-	t.probe.Stop()
+	t.panes = newPanes()
+	defer t.panes.close()
 	for {
 		select {
 		case <-ctx.Done():
@@ -124,6 +114,11 @@ func (t *Tracker) Run(ctx context.Context) {
 		case <-t.keys.pressed:
 			t.probeSoon()
 		case <-t.probe.C:
+			t.probeTitles(ctx)
+		case <-t.clientKeys.pressed:
+			t.glance.Reset(glanceAfter)
+		case <-t.glance.C:
+			t.watchClients()
 			t.readPanes(ctx)
 		}
 		t.tell()
@@ -183,17 +178,9 @@ func (t *Tracker) readWindows(ctx context.Context) {
 			t.locate(ctx, pid)
 		}
 	}
-}
-
-// mayShowWaitingPane reports whether it is worth asking multiplexers what the focused window shows.
-func (t *Tracker) mayShowWaitingPane() bool {
-	at := slices.IndexFunc(t.locator.Windows, func(w compositor.Window) bool { return w.Focused })
-	for pid, place := range t.places {
-		if at >= 0 && place.Multiplexed && t.agents[pid].Status != Busy {
-			return terminal.HoldsMultiplexer(t.desktop.Processes, t.locator.Windows[at].PID)
-		}
+	if intoMultiplexer {
+		t.watchClients()
 	}
-	return false
 }
 
 func (t *Tracker) setAgents(ctx context.Context, agents map[int]Agent) {
@@ -203,6 +190,7 @@ func (t *Tracker) setAgents(ctx context.Context, agents map[int]Agent) {
 		_, lives := agents[pid]
 		if !lives {
 			t.onTitle(pid, "")
+			delete(t.unvisited, pid)
 		}
 		return !lives
 	})
@@ -214,11 +202,19 @@ func (t *Tracker) setAgents(ctx context.Context, agents map[int]Agent) {
 			changed = append(changed, pid)
 		}
 	}
-	if slices.ContainsFunc(changed, func(pid int) bool { place, known := t.places[pid]; return !known || place.Multiplexed }) {
+	mayBeInPane := func(pid int) bool {
+		place, known := t.places[pid]
+		return !known || place.Multiplexed
+	}
+	if slices.ContainsFunc(changed, mayBeInPane) {
 		t.locator.Forget()
 	}
 	for _, pid := range changed {
+		t.unvisited[pid] = agents[pid].Status != Busy
 		t.locate(ctx, pid)
+	}
+	if len(changed) > 0 {
+		t.watchClients()
 	}
 	for pid, agent := range agents {
 		acted := before != nil && before[pid] != agent
@@ -234,48 +230,14 @@ func (t *Tracker) setAgents(ctx context.Context, agents map[int]Agent) {
 func (t *Tracker) locate(ctx context.Context, pid int) {
 	place, _ := t.locator.Locate(ctx, pid) // one with no window is simply not in view
 	t.places[pid] = place
+	if place.ShownIn(t.focused) {
+		delete(t.unvisited, pid)
+	}
 	title := place.PaneTitle
 	if !place.Multiplexed && place.Alone {
 		title = place.Windows[0].Title
 	}
 	t.onTitle(pid, title)
-}
-
-func (t *Tracker) titleMayChange(pid int) bool {
-	return t.places[pid].Multiplexed && t.agents[pid].ReadsTitle && t.agents[pid].Status == Busy
-}
-
-// watchKeys listens for the next key in a pane: it answers the question, or shows that the user is there.
-func (t *Tracker) watchKeys(pid int) {
-	if tty := t.desktop.Processes.Stdin(pid); t.places[pid].Multiplexed && terminal.IsTTY(tty) {
-		t.keys.watchOnce(tty)
-	}
-}
-
-func (t *Tracker) probeSoon() {
-	if t.probeAfter != firstProbe {
-		t.probeAfter = firstProbe
-		t.probe.Reset(firstProbe)
-	}
-}
-
-func (t *Tracker) readPanes(ctx context.Context) {
-	t.locator.Forget()
-	again := false
-	for pid, place := range t.places {
-		if t.agents[pid].Status == Asking {
-			t.watchKeys(pid)
-		}
-		if place.Multiplexed {
-			t.locate(ctx, pid)
-		}
-		again = again || t.titleMayChange(pid)
-	}
-	if t.probeAfter *= 2; again && t.probeAfter <= lastProbe {
-		t.probe.Reset(t.probeAfter)
-	} else {
-		t.probeAfter = 0
-	}
 }
 
 // tell reports the view if it has changed.
