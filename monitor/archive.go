@@ -11,12 +11,6 @@ import (
 	"agentik/monitor/journal"
 )
 
-// Archivist is a Source that can list its conversations without reading them.
-type Archivist interface {
-	// Archive returns every conversation on disk, subagents included, in no order. With an error it may still return some.
-	Archive(p *Probe) ([]*Stored, error)
-}
-
 // Stored is one conversation on disk: a file of some Format, or a session in a database.
 type Stored struct {
 	Harness  Harness
@@ -94,11 +88,9 @@ func (m *Monitor) Archive(ctx context.Context, only ...Harness) Archive {
 		}
 		scans.Go(func() {
 			t := m.newTracker(ctx, driver, All)
-			if source, ok := t.source.(Archivist); ok {
-				t.probe.begin()
-				lists[i], faults[i] = source.Archive(t.probe)
-				faults[i] = cmp.Or(faults[i], t.probe.failure)
-			}
+			t.probe.begin()
+			lists[i], faults[i] = t.source.Archive(t.probe)
+			faults[i] = cmp.Or(faults[i], t.probe.failure)
 		})
 	}
 	scans.Wait()

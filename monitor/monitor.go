@@ -28,6 +28,7 @@ const firstWait = time.Second
 type Options struct {
 	Home      string                     // the user's home folder
 	Getenv    func(string) string        // the environment; nil means an empty one
+	Login     Login                      // nil means that Getenv alone says where to look
 	Harnesses map[Harness]HarnessOptions // a missing entry means the defaults
 	Excluded  []string                   // project names or full paths
 	Processes proc.Table                 // nil means the system's
@@ -62,8 +63,9 @@ type Monitor struct {
 
 	mu       sync.Mutex // guards the fields below
 	excluded Exclusions
-	reports  []report // from Run, one for each driver
-	located  Session  // the last session that had to be searched for
+	login    *Variables // nil until it is first needed
+	reports  []report   // from Run, one for each driver
+	located  Session    // the last session that had to be searched for
 }
 
 // New returns a monitor of the drivers that options leaves enabled. It reads nothing until it is run or scanned.
@@ -95,9 +97,10 @@ func (m *Monitor) Run(ctx context.Context, publish func(Snapshot)) error {
 	watcher := newWatcher()
 	var running, firstScans sync.WaitGroup
 	running.Go(watcher.run)
+	trackers := make([]*tracker, len(m.drivers))
 	for i, driver := range m.drivers {
 		t := m.newTracker(ctx, driver, LiveAndRecent)
-		t.probe.watcher = watcher
+		t.probe.watcher, trackers[i] = watcher, t
 		firstScans.Add(1)
 		scanned := sync.OnceFunc(firstScans.Done)
 		running.Go(func() {
@@ -111,6 +114,9 @@ func (m *Monitor) Run(ctx context.Context, publish func(Snapshot)) error {
 
 	last := m.snapshot()
 	publish(last)
+	if m.options.Login != nil {
+		go m.followLogin(trackers) // not waited for: the shell has its own deadline
+	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -207,12 +213,6 @@ func (m *Monitor) driver(key Key) (Driver, error) {
 		return Driver{}, fmt.Errorf("%w: this machine's monitor does not cover it", ErrNoSession)
 	}
 	return m.drivers[i], nil
-}
-
-func (m *Monitor) newSource(driver Driver) Source {
-	env := Env{m.options.Harnesses[driver.Harness], m.options.Home, m.options.Getenv}
-	env.Home = expand(env.Home, env.UserHome)
-	return driver.New(env)
 }
 
 func (m *Monitor) newTracker(ctx context.Context, driver Driver, scope Scope) *tracker {

@@ -15,6 +15,9 @@ type Source interface {
 	// the probe, which runs it again when anything that it read changes. Calls never overlap.
 	// With an error it may still return the sessions that it could read.
 	Scan(p *Probe) ([]Session, error)
+	// Archive lists every conversation on disk, subagents included, in no order and without reading them.
+	// With an error it may still return some.
+	Archive(p *Probe) ([]*Stored, error)
 	// Transcript reads a page of a session that Scan returned. It may run during a Scan.
 	Transcript(ctx context.Context, s Session, request PageRequest) (Page, error)
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,6 +32,8 @@ type tracker struct {
 	harness Harness
 	source  Source
 	probe   *Probe
+
+	successor atomic.Pointer[Source] // takes the source's place at the next scan
 
 	last        report
 	lastSuccess time.Time
@@ -122,13 +124,21 @@ func (t *tracker) reportIfStuck(send func(report)) (finished func()) {
 
 func (t *tracker) close() {
 	t.probe.close()
-	if closer, ok := t.source.(io.Closer); ok {
-		closer.Close()
-	}
+	_ = closeSource(t.source) // it only read
+}
+
+// replaceSource may be called from any goroutine.
+func (t *tracker) replaceSource(next Source) {
+	t.successor.Store(&next)
+	t.probe.inbox.wake()
 }
 
 // scan runs the source once.
 func (t *tracker) scan() report {
+	if next := t.successor.Swap(nil); next != nil {
+		_ = closeSource(t.source) // it only read
+		t.source = *next
+	}
 	p := t.probe
 	p.begin()
 	found, err := t.scanSource()

@@ -19,6 +19,7 @@ import (
 type scanFunc func(p *Probe) ([]Session, error)
 
 func (f scanFunc) Scan(p *Probe) ([]Session, error) { return f(p) }
+func (scanFunc) Archive(*Probe) ([]*Stored, error)  { return nil, nil }
 func (scanFunc) Folders() []string                  { return nil }
 
 func (scanFunc) Transcript(context.Context, Session, PageRequest) (Page, error) { return Page{}, nil }

@@ -88,7 +88,7 @@ func (t Tree) walk(dir string, depth int, enter func(dir string), visit func(ent
 	return err
 }
 
-// EachJournal visits every journal of a tree, in no order. Nothing is watched or remembered, so it is for an Archivist.
+// EachJournal visits every journal of a tree, in no order. Nothing is watched or remembered, so it is for Source.Archive.
 func (p *Probe) EachJournal(tree Tree, visit func(File)) {
 	err := tree.walk(tree.Root, 0, func(string) {}, func(e entry) {
 		if file, err := e.stat(); err == nil && !file.IsDir {

@@ -13,11 +13,7 @@ type unlisted struct {
 }
 
 func (u unlisted) Scan(p *Probe) ([]Session, error) {
-	archivist, lists := u.Source.(Archivist)
-	if !lists {
-		return nil, nil
-	}
-	all, err := archivist.Archive(p)
+	all, err := u.Archive(p)
 	for _, stored := range all {
 		known := stored.Known
 		if known.ID == "" && (known.Parent != "" || strings.Contains(stored.Path, u.id)) {

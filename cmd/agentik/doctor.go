@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentik/internal/control"
+	"agentik/internal/loginenv"
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -78,7 +78,7 @@ func reportHarnesses(out io.Writer, watcher *monitor.Monitor) {
 		folders := watcher.Folders(driver.Harness)
 		present := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
 			_, err := os.Stat(folder)
-			return err != nil
+			return err != nil || slices.Contains(folders, filepath.Dir(folder))
 		})
 		program := findProgram(driver.Program)
 		var finding string
@@ -122,21 +122,10 @@ func reportSessions(out io.Writer, snapshot monitor.Snapshot) error {
 	return listing.Evidence(out, snapshot.Sessions)
 }
 
-// findProgram also looks where per-user installers put programs, since an autostarted PATH lacks those folders.
+// findProgram looks where a chat would. It returns nothing if the program is not there.
 func findProgram(name string) string {
-	candidates := []string{name}
-	if self, err := os.Executable(); err == nil {
-		candidates = append(candidates, filepath.Join(filepath.Dir(self), name))
-	}
-	for _, folder := range []string{".local/bin", ".bun/bin", ".npm-global/bin", ".opencode/bin", ".local/share/mise/shims"} {
-		candidates = append(candidates, filepath.Join(xdg.Home, folder, name))
-	}
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path
-		}
-	}
-	return ""
+	path, _ := loginenv.LookPath(name)
+	return path
 }
 
 func shortPath(paths ...string) string {

@@ -7,7 +7,7 @@ import (
 	"agentik/monitor"
 )
 
-// Archive implements monitor.Archivist. A subagent's transcript is listed even if its parent's is gone.
+// Archive implements monitor.Source. A subagent's transcript is listed even if its parent's is gone.
 func (s source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	root := filepath.Join(s.root, "projects")
 	var found []*monitor.Stored

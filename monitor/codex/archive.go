@@ -6,7 +6,7 @@ import (
 	"agentik/monitor"
 )
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	var found []*monitor.Stored
 	for _, folder := range []string{"sessions", archiveFolder} {

@@ -2,6 +2,10 @@
 package harnesses
 
 import (
+	"path/filepath"
+
+	"agentik/internal/loginenv"
+	"agentik/internal/paths"
 	"agentik/monitor"
 	"agentik/monitor/claude"
 	"agentik/monitor/codex"
@@ -27,5 +31,11 @@ var Drivers = []monitor.Driver{
 	omp.BuiltinDriver,
 }
 
-// Monitor returns a monitor of every harness that options leaves enabled.
-func Monitor(options monitor.Options) *monitor.Monitor { return monitor.New(options, Drivers...) }
+// Monitor returns a monitor of every harness that options leaves enabled. If its environment
+// names a shell, it also looks where that shell's profile sends the harnesses.
+func Monitor(options monitor.Options) *monitor.Monitor {
+	if options.Login == nil && options.Getenv != nil && options.Getenv("SHELL") != "" {
+		options.Login = LoginShell{filepath.Join(paths.Cache(), "login-folders.json"), options.Getenv, loginenv.Get}
+	}
+	return monitor.New(options, Drivers...)
+}

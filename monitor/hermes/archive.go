@@ -11,7 +11,7 @@ import (
 	"agentik/monitor/database"
 )
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	var found []*monitor.Stored
 	var faults []error

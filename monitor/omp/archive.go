@@ -8,7 +8,7 @@ import (
 	"agentik/monitor"
 )
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	return archive(p, layouts(p, s.env)), nil
 }
@@ -64,7 +64,7 @@ func journalsOf(p *monitor.Probe, l layout) (sessions []*monitor.Stored, childre
 	return sessions, children
 }
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s *piSource) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	var found []*monitor.Stored
 	for _, tree := range s.trees(p) {

@@ -31,7 +31,7 @@ func (builtinSource) Transcript(ctx context.Context, session monitor.Session, re
 	return Format.Transcript(ctx, session, request)
 }
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s builtinSource) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	return archive(p, []layout{s.layout()}), nil
 }

@@ -34,7 +34,7 @@ type source struct {
 
 func (s *source) Folders() []string {
 	r := rootsOf(s.env)
-	folders := []string{r.own, r.data}
+	folders := []string{r.own, r.data, r.state}
 	for _, l := range append(sharedLayouts(s.env), layout{journals: s.env.Path("AGENTIK_SESSIONS_DIR")}) {
 		if l.journals != "" {
 			folders = append(folders, l.journals)

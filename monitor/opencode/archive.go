@@ -9,7 +9,7 @@ import (
 	"agentik/monitor/database"
 )
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	if !p.Stat(s.database).Exists() {
 		return nil, nil

@@ -36,7 +36,7 @@ type source struct {
 	log            runLog
 }
 
-func (s *source) Folders() []string { return []string{s.root} }
+func (s *source) Folders() []string { return []string{s.root, s.database} }
 
 func (*source) Transcript(ctx context.Context, session monitor.Session, request monitor.PageRequest) (monitor.Page, error) {
 	var page monitor.Page

@@ -7,7 +7,7 @@ import (
 	"agentik/monitor"
 )
 
-// Archive implements monitor.Archivist.
+// Archive implements monitor.Source.
 func (s source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 	var found []*monitor.Stored
 	for _, e := range s {
