@@ -110,6 +110,3 @@ func (a *Archive) Warn(harness Harness, err error) {
 		a.Warnings = append(a.Warnings, Warning{Source: string(harness), Message: OneLine(withoutFolder(err).Error(), maxLine)})
 	}
 }
-
-// Any reports whether any project is excluded.
-func (e Exclusions) Any() bool { return len(e.names)+len(e.paths) > 0 }

@@ -41,9 +41,10 @@ type surveys struct {
 // The kernel's own figure moves with the clock, and would put it after what was written before a step forwards.
 func (p *Probe) followClock(now time.Time) {
 	const drift = time.Second
-	// What the clock, as it is now, would have said at the previous scan.
+	// What the clock, as it is now, would have said at the previous scan. It is earlier than was said then if the clock was set back.
 	previous := now.Round(0).Add(-time.Since(p.began))
-	if p.began = time.Now(); !previous.Before(p.Now.Add(-drift)) {
+	p.began = time.Now()
+	if !previous.Before(p.Now.Add(-drift)) {
 		return
 	}
 	for _, memo := range p.processes {

@@ -3,6 +3,7 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -20,6 +21,13 @@ type Source interface {
 	Archive(p *Probe) ([]*Stored, error)
 	// Transcript reads a page of a session that Scan returned. It may run during a Scan.
 	Transcript(ctx context.Context, s Session, request PageRequest) (Page, error)
+}
+
+// Survive is deferred around a source or a parser. It turns a panic there into an error, which spares the others.
+func Survive(err *error) {
+	if fault := recover(); fault != nil {
+		*err = fmt.Errorf("a fault in Agentik's reader: %v", fault)
+	}
 }
 
 // Driver describes a harness and makes its sources.
@@ -45,7 +53,20 @@ func (e Env) Expand(path string) string { return expand(path, e.UserHome) }
 
 // Root returns the harness's folder: from the settings, else from a variable, else below the user's home.
 func (e Env) Root(variable, belowHome string) string {
-	return cmp.Or(e.Home, e.Path(variable), filepath.Join(e.UserHome, belowHome))
+	return cmp.Or(e.Home, e.folder(variable, belowHome))
+}
+
+// DataHome is the user's XDG data folder.
+func (e Env) DataHome() string { return e.folder("XDG_DATA_HOME", ".local/share") }
+
+// StateHome is the user's XDG state folder.
+func (e Env) StateHome() string { return e.folder("XDG_STATE_HOME", ".local/state") }
+
+// ConfigHome is the user's XDG configuration folder.
+func (e Env) ConfigHome() string { return e.folder("XDG_CONFIG_HOME", ".config") }
+
+func (e Env) folder(variable, belowHome string) string {
+	return cmp.Or(e.Path(variable), filepath.Join(e.UserHome, belowHome))
 }
 
 // expand resolves "~". A relative path means nothing here: it depends on where the harness was started.

@@ -103,3 +103,9 @@ func (s *Session) inferWork() {
 		s.Work = Working
 	}
 }
+
+// Inferred returns a session that no source made, with Work and Intent set as a source's would be.
+func (s Session) Inferred() Session {
+	s.inferWork()
+	return s
+}

@@ -20,8 +20,7 @@ var Driver = monitor.Driver{
 	Program: "claude",
 	Install: "npm install -g @anthropic-ai/claude-code",
 	New: func(env monitor.Env) monitor.Source {
-		config := cmp.Or(env.Path("XDG_CONFIG_HOME"), filepath.Join(env.UserHome, ".config"))
-		return source{env.Root("CLAUDE_CONFIG_DIR", ".claude"), &desktopApp{root: filepath.Join(config, "Claude")}}
+		return source{env.Root("CLAUDE_CONFIG_DIR", ".claude"), &desktopApp{root: filepath.Join(env.ConfigHome(), "Claude")}}
 	},
 }
 

@@ -50,6 +50,11 @@ func (m Messages) Read(from monitor.Cursor, out *monitor.Emitter, next func(moni
 	}
 }
 
+// ReadAll emits every message. A fault is the database's, which keeps it.
+func (m Messages) ReadAll(out *monitor.Emitter, next func(monitor.Cursor) bool) {
+	_, _ = m.Read(0, out, next)
+}
+
 // Back implements monitor.Records.
 func (m Messages) Back(before monitor.Cursor, step int) (monitor.Cursor, bool, error) {
 	rows := m.DB.Query("SELECT min(rowid) AS position, count(*) AS count FROM "+m.Table+" WHERE rowid IN ("+

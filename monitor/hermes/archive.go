@@ -1,7 +1,6 @@
 package hermes
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,10 +35,10 @@ func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 }
 
 func archived(path string, row database.Row) *monitor.Stored {
-	read := func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) (readErr error) {
-		err := database.Read(ctx, path, func(db *database.DB) {
+	read := func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) error {
+		return database.Read(ctx, path, func(db *database.DB) {
 			if out.WantsConversation() {
-				_, readErr = Messages(db, row["id"]).Read(0, out, next)
+				messagesOf(db, row["id"]).ReadAll(out, next)
 			}
 			// Hermes keeps only a session's totals.
 			for _, replies := range db.Query("SELECT count(*) AS n FROM messages WHERE session_id = ? AND role = 'assistant'", row["id"]) {
@@ -50,7 +49,6 @@ func archived(path string, row database.Row) *monitor.Stored {
 				})
 			}
 		})
-		return cmp.Or(err, readErr)
 	}
 	return &monitor.Stored{Path: path, Modified: row.Time("started_at"), Version: fmt.Sprint(row), Known: headerOf(row), Rows: read}
 }

@@ -9,8 +9,8 @@ import (
 	"agentik/monitor/database"
 )
 
-// Messages returns a session's conversation.
-func Messages(db *database.DB, session string) database.Messages {
+// messagesOf returns a session's conversation.
+func messagesOf(db *database.DB, session string) database.Messages {
 	filter := "session_id = ?"
 	if db.Has("messages", "active") { // compaction keeps the rows that it replaced
 		filter += " AND active = 1"

@@ -39,12 +39,7 @@ func (*source) Transcript(ctx context.Context, session monitor.Session, request 
 	if session.Journal == "" {
 		return monitor.Page{}, nil
 	}
-	var page monitor.Page
-	var pageErr error
-	err := database.Read(ctx, session.Journal, func(db *database.DB) {
-		page, pageErr = monitor.ReadPage(ctx, Messages(db, session.ID), session, request)
-	})
-	return page, cmp.Or(err, pageErr)
+	return database.Transcript(ctx, session, request, func(db *database.DB) database.Messages { return messagesOf(db, session.ID) })
 }
 
 func (s *source) homes(p *monitor.Probe) []string {
@@ -130,14 +125,14 @@ func scanHome(p *monitor.Probe, home string, s *store, owners map[string]monitor
 	if n := len(untied); n > 0 && untied[n-1].Started.Before(since) {
 		since = untied[n-1].Started.Truncate(time.Second)
 	}
-	if err := s.refresh(p, filepath.Join(home, "state.db"), since, named); err != nil {
+	if err := s.refresh(p, filepath.Join(home, "state.db"), database.Selection{Since: since, Named: named}); err != nil {
 		return nil, err
 	}
-	inheritOwners(s.sessions, owners)
-	inferOwners(p, s.sessions, owners, untied)
+	inheritOwners(s.Latest, owners)
+	inferOwners(p, s.Latest, owners, untied)
 
 	var sessions []monitor.Session
-	for _, stored := range s.sessions {
+	for _, stored := range s.Latest {
 		owner, owned := owners[stored.ID]
 		parentOwner, parentLives := owners[stored.Parent]
 		switch {

@@ -2,12 +2,10 @@ package hermes
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -39,47 +37,27 @@ type stored struct {
 }
 
 // store reads one profile's database when it has news, and of that only the sessions that changed.
-type store struct {
-	changes  database.Changes
-	named    []string
-	since    time.Time
-	sessions []*stored // newest first
+type store struct{ database.Sessions[*stored] }
+
+func (s *store) refresh(p *monitor.Probe, path string, want database.Selection) error {
+	return s.Refresh(p, path, want, func(db *database.DB) []*stored { return s.read(db, path, want) })
 }
 
-func (s *store) refresh(p *monitor.Probe, path string, since time.Time, named []string) error {
-	due := s.changes.Due(p, path)
-	if !p.Stat(path).Exists() || s.changes.Written().Before(since) && len(named) == 0 {
-		s.sessions = nil
-		return nil
-	}
-	if !due && !since.Before(s.since) && slices.Equal(named, s.named) {
-		return nil
-	}
-	var sessions []*stored
-	if err := database.Read(p.Context, path, func(db *database.DB) { sessions = s.read(db, path, since, named) }); err != nil {
-		s.changes.Reset()
-		return err
-	}
-	s.sessions, s.since, s.named = sessions, since, named
-	return nil
-}
-
-func (s *store) read(db *database.DB, path string, since time.Time, named []string) []*stored {
+func (s *store) read(db *database.DB, path string, want database.Selection) []*stored {
 	if !db.Has("sessions", "id") || !db.Has("messages", "id") { // it is being created
 		return nil
 	}
-	known := make(map[string]*stored, len(s.sessions))
-	for _, old := range s.sessions {
+	known := make(map[string]*stored, len(s.Latest))
+	for _, old := range s.Latest {
 		known[old.ID] = old
 	}
-	list, _ := json.Marshal(named) // strings always encode
 	rows := db.Query(`SELECT `+db.Existing("sessions", sessionColumns)+`,
 			(SELECT max(id) FROM messages WHERE session_id = sessions.id) AS newest
 		FROM sessions
 		WHERE started_at >= ?1 OR ended_at >= ?1
 			OR id IN (SELECT value FROM json_each(?2)) OR parent_session_id IN (SELECT value FROM json_each(?2))
 			OR id IN (SELECT session_id FROM (SELECT session_id, timestamp FROM messages ORDER BY id DESC LIMIT ?3) WHERE timestamp >= ?1)
-		ORDER BY newest DESC`, since.Unix(), string(list), latestMessages)
+		ORDER BY newest DESC`, want.Since.Unix(), database.List(want.Named), latestMessages)
 	leases := readLeases(db)
 	var sessions []*stored
 	for _, row := range rows {
@@ -140,7 +118,7 @@ func readSession(db *database.DB, row database.Row) *stored {
 	out := session.Emitter()
 	out.Header(headerOf(row))
 
-	messages := Messages(db, row["id"])
+	messages := messagesOf(db, row["id"])
 	latest := messages.Select("true ORDER BY rowid DESC LIMIT ?", digestMessages)
 	if len(latest) == digestMessages {
 		for _, earlier := range []string{"role = 'user'", "tool_name IN ('todo', 'todo_list')"} {

@@ -99,7 +99,8 @@ type Report struct {
 func (h History) Usage(ctx context.Context, query Query) (Report, error) {
 	var rows tally
 	warnings, err := h.withUsage(ctx, func(c *catalog) error {
-		if rows = (tally{}); query.By == BySession {
+		rows = tally{}
+		if query.By == BySession {
 			rows = make(tally, len(c.all))
 		}
 		projects, days, since := c.projectNames(), dayFinder{Calendar: query.Calendar}, milliseconds(query.Since)

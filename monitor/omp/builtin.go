@@ -16,8 +16,7 @@ var BuiltinDriver = monitor.Driver{
 	Program: "agentik-agent",
 	Install: "put agentik-agent beside agentik",
 	New: func(env monitor.Env) monitor.Source {
-		data := cmp.Or(env.Path("XDG_DATA_HOME"), filepath.Join(env.UserHome, ".local/share"))
-		return builtinSource{cmp.Or(env.Home, filepath.Join(data, "agentik"))}
+		return builtinSource{cmp.Or(env.Home, filepath.Join(env.DataHome(), "agentik"))}
 	},
 }
 

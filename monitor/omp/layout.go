@@ -48,8 +48,8 @@ type roots struct{ own, data, state string }
 func rootsOf(env monitor.Env) roots {
 	return roots{
 		own:   cmp.Or(env.Home, filepath.Join(env.UserHome, cmp.Or(env.Getenv("PI_CONFIG_DIR"), ".omp"))),
-		data:  filepath.Join(cmp.Or(env.Path("XDG_DATA_HOME"), filepath.Join(env.UserHome, ".local/share")), "omp"),
-		state: filepath.Join(cmp.Or(env.Path("XDG_STATE_HOME"), filepath.Join(env.UserHome, ".local/state")), "omp"),
+		data:  filepath.Join(env.DataHome(), "omp"),
+		state: filepath.Join(env.StateHome(), "omp"),
 	}
 }
 

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -15,16 +14,13 @@ func (s *source) Archive(p *monitor.Probe) ([]*monitor.Stored, error) {
 		return nil, nil
 	}
 	var rows []database.Row
-	err := database.Read(p.Context, s.database, func(db *database.DB) { rows = listSessions(db, time.Unix(0, 0), "[]") })
+	err := database.Read(p.Context, s.database, func(db *database.DB) { rows = listSessions(db, database.Selection{Since: time.Unix(0, 0)}) })
 	found := make([]*monitor.Stored, len(rows))
 	for i, row := range rows {
 		found[i] = &monitor.Stored{
 			Path: s.database, Modified: row.Time("time_updated"), Version: row["version"], Known: headerOf(row),
-			Rows: func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) (readErr error) {
-				err := database.Read(ctx, s.database, func(db *database.DB) {
-					_, readErr = Messages(db, row["id"], row.Time("time_created")).Read(0, out, next)
-				})
-				return cmp.Or(err, readErr)
+			Rows: func(ctx context.Context, out *monitor.Emitter, next func(monitor.Cursor) bool) error {
+				return database.Read(ctx, s.database, func(db *database.DB) { messagesOf(db, row["id"], row.Time("time_created")).ReadAll(out, next) })
 			},
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"agentik/monitor/database"
 )
 
-// Messages returns a session's conversation. created is when the session began: a fork's copied messages are older.
-func Messages(db *database.DB, session string, created time.Time) database.Messages {
+// messagesOf returns a session's conversation. created is when the session began: a fork's copied messages are older.
+func messagesOf(db *database.DB, session string, created time.Time) database.Messages {
 	firstOwn := firstOwnMessage(db, session, created)
 	return database.Messages{
 		DB: db, Table: "message", Columns: "id, time_created, data", Filter: "session_id = ?", Session: session,

@@ -20,8 +20,7 @@ var Driver = monitor.Driver{
 	Program: "opencode",
 	Install: "npm install -g opencode-ai",
 	New: func(env monitor.Env) monitor.Source {
-		data := cmp.Or(env.Path("XDG_DATA_HOME"), filepath.Join(env.UserHome, ".local/share"))
-		root := cmp.Or(env.Home, filepath.Join(data, "opencode"))
+		root := cmp.Or(env.Home, filepath.Join(env.DataHome(), "opencode"))
 		name := cmp.Or(env.Getenv("OPENCODE_DB"), "opencode.db")
 		return &source{root: root, database: cmp.Or(env.Expand(name), filepath.Join(root, name))}
 	},
@@ -39,12 +38,9 @@ type source struct {
 func (s *source) Folders() []string { return []string{s.root, s.database} }
 
 func (*source) Transcript(ctx context.Context, session monitor.Session, request monitor.PageRequest) (monitor.Page, error) {
-	var page monitor.Page
-	var pageErr error
-	err := database.Read(ctx, session.Journal, func(db *database.DB) {
-		page, pageErr = monitor.ReadPage(ctx, Messages(db, session.ID, session.Started), session, request)
+	return database.Transcript(ctx, session, request, func(db *database.DB) database.Messages {
+		return messagesOf(db, session.ID, session.Started)
 	})
-	return page, cmp.Or(err, pageErr)
 }
 
 func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
@@ -63,7 +59,7 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 			since = oldest.Add(-time.Second).Truncate(time.Second)
 		}
 	}
-	if err := s.store.refresh(p, s.database, since, namedSessions(p, running)); err != nil {
+	if err := s.store.refresh(p, s.database, database.Selection{Since: since, Named: namedSessions(p, running)}); err != nil {
 		return nil, err
 	}
 	for _, in := range running {
@@ -72,8 +68,8 @@ func (s *source) Scan(p *monitor.Probe) ([]monitor.Session, error) {
 	return monitor.KeepParentsRunning(s.judge(p, running)), nil
 }
 
-// namedSessions returns, as a JSON list, the sessions to read however long ago they were active.
-func namedSessions(p *monitor.Probe, running []*instance) string {
+// namedSessions returns the sessions to read however long ago they were active.
+func namedSessions(p *monitor.Probe, running []*instance) []string {
 	named := []string{p.Target()}
 	for _, in := range running {
 		named = append(named, in.resumed)
@@ -81,13 +77,13 @@ func namedSessions(p *monitor.Probe, running []*instance) string {
 			named = slices.AppendSeq(named, maps.Keys(in.run.sessions))
 		}
 	}
-	return database.List(slices.DeleteFunc(named, func(id string) bool { return id == "" }))
+	return slices.DeleteFunc(named, func(id string) bool { return id == "" })
 }
 
 func (s *source) judge(p *monitor.Probe, running []*instance) []monitor.Session {
 	var sessions []monitor.Session
 	shown := map[*instance]bool{}
-	for _, stored := range s.store.sessions {
+	for _, stored := range s.store.Latest {
 		t, tied := tieOf(stored, running, &s.log)
 		if !tied || stored.archived {
 			ended := stored.Ended()

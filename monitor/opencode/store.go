@@ -22,39 +22,18 @@ type stored struct {
 
 // store reads the database when it has news, and of that only the sessions that changed.
 // It selects from session, message, part and todo, and never from the tables of accounts.
-type store struct {
-	changes  database.Changes
-	since    time.Time
-	named    string
-	sessions []*stored // newest first
+type store struct{ database.Sessions[*stored] }
+
+func (s *store) refresh(p *monitor.Probe, path string, want database.Selection) error {
+	return s.Refresh(p, path, want, func(db *database.DB) []*stored { return s.read(db, path, want) })
 }
 
-// refresh brings in the sessions that were active since a time or that are named.
-func (s *store) refresh(p *monitor.Probe, path string, since time.Time, named string) error {
-	due := s.changes.Due(p, path)
-	if !p.Stat(path).Exists() || s.changes.Written().Before(since) && named == "[]" {
-		s.sessions = nil
-		return nil
-	}
-	if !due && !since.Before(s.since) && named == s.named {
-		return nil
-	}
-	var sessions []*stored
-	err := database.Read(p.Context, path, func(db *database.DB) { sessions = s.read(db, path, since, named) })
-	if err != nil {
-		s.changes.Reset()
-		return err
-	}
-	s.sessions, s.since, s.named = sessions, since, named
-	return nil
-}
-
-func (s *store) read(db *database.DB, path string, since time.Time, named string) []*stored {
-	known := make(map[string]*stored, len(s.sessions))
-	for _, old := range s.sessions {
+func (s *store) read(db *database.DB, path string, want database.Selection) []*stored {
+	known := make(map[string]*stored, len(s.Latest))
+	for _, old := range s.Latest {
 		known[old.ID] = old
 	}
-	rows := listSessions(db, since, named)
+	rows := listSessions(db, want)
 	sessions := make([]*stored, len(rows))
 	for i, row := range rows {
 		if sessions[i] = known[row["id"]]; sessions[i] == nil || sessions[i].version != row["version"] {
@@ -66,7 +45,7 @@ func (s *store) read(db *database.DB, path string, since time.Time, named string
 	return sessions
 }
 
-func listSessions(db *database.DB, since time.Time, named string) []database.Row {
+func listSessions(db *database.DB, want database.Selection) []database.Row {
 	if !db.Has("session", "id") { // it is being created
 		return nil
 	}
@@ -79,7 +58,7 @@ func listSessions(db *database.DB, since time.Time, named string) []database.Row
 		SELECT *, concat_ws(' ', title, time_updated, newest,
 			(SELECT time_updated || length(data) FROM message WHERE id = newest),
 			(SELECT sum(time_updated) || sum(length(data)) FROM part WHERE message_id = newest)) AS version
-		FROM listed ORDER BY time_updated DESC`, since.UnixMilli(), named)
+		FROM listed ORDER BY time_updated DESC`, want.Since.UnixMilli(), database.List(want.Named))
 }
 
 func headerOf(row database.Row) monitor.Header {
@@ -93,7 +72,7 @@ func readSession(db *database.DB, row database.Row) *stored {
 	session := &stored{version: row["version"]}
 	out, id, created := session.Emitter(), row["id"], row.Time("time_created")
 	out.Header(headerOf(row))
-	messages := Messages(db, id, created)
+	messages := messagesOf(db, id, created)
 	const newestFirst = " ORDER BY rowid DESC LIMIT ?" // by the order of writing, which no clock upsets
 	latest := messages.Select("true"+newestFirst, digestMessages)
 	if len(latest) == digestMessages {
