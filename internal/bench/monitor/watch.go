@@ -2,24 +2,24 @@ package main
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"agentik/internal/bench"
 	"agentik/internal/demo"
 	"agentik/internal/proc"
+	"agentik/internal/swaytest"
 	"agentik/monitor"
 )
 
 // watch is a running `agentik sessions --watch --json`.
 type watch struct {
+	t       swaytest.T
 	command *exec.Cmd
 	lines   chan line
 }
@@ -29,17 +29,13 @@ type line struct {
 	at   time.Time
 }
 
-func startWatch(program string, stage *demo.Stage) (*watch, error) {
+func startWatch(t swaytest.T, program string, stage *demo.Stage) *watch {
 	command := exec.Command(program, "sessions", "--watch", "--json")
 	command.Env, command.Stderr = append(stage.Environ(), "XDG_RUNTIME_DIR="+stage.Home), os.Stderr
 	out, err := command.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	w := &watch{command, make(chan line, 64)}
-	if err := command.Start(); err != nil {
-		return nil, err
-	}
+	bench.Check(t, err)
+	w := &watch{t, command, make(chan line, 64)}
+	bench.Check(t, command.Start())
 	go func() {
 		defer close(w.lines)
 		for reader := bufio.NewReaderSize(out, 1<<16); ; {
@@ -50,7 +46,7 @@ func startWatch(program string, stage *demo.Stage) (*watch, error) {
 			w.lines <- line{text, time.Now()}
 		}
 	}()
-	return w, nil
+	return w
 }
 
 func (w *watch) stop() {
@@ -61,61 +57,35 @@ func (w *watch) stop() {
 }
 
 // await returns when the line arrived that first has a session in a state.
-func (w *watch) await(id string, state monitor.State) (time.Time, error) {
+func (w *watch) await(id string, state monitor.State) time.Time {
 	for deadline := time.After(20 * time.Second); ; {
 		select {
 		case l, open := <-w.lines:
 			if !open {
-				return time.Time{}, errors.New("agentik ended")
+				w.t.Fatalf("agentik ended")
 			}
 			if start := strings.Index(l.text, `{"id":"`+id); start >= 0 && gjson.Get(l.text[start:], "state").Str == string(state) {
-				return l.at, nil
+				return l.at
 			}
 		case <-deadline:
-			return time.Time{}, fmt.Errorf("session %s never became %s", id, state)
+			w.t.Fatalf("session %s never became %s", id, state)
 		}
 	}
 }
 
 // cost is what the kernel has counted for the process so far.
 type cost struct {
-	cpu                 time.Duration
-	read                int64
-	resident, anonymous int64
-	children            int
-	childFaults         string // page faults of its ended children: it moves if there was any
+	cpu         time.Duration
+	read        float64
+	children    int
+	childFaults string // page faults of its ended children: it moves if there was any
 }
 
-func (w *watch) cost() (cost, error) {
-	const kibibyte, childFaultsColumn = 1024, 8
+func (w *watch) cost() cost {
+	const childFaultsColumn = 8
 	pid := w.command.Process.Pid
-	dir := "/proc/" + strconv.Itoa(pid)
-	var faults []error
-	text := func(path string) string {
-		content, err := os.ReadFile(path)
-		faults = append(faults, err)
-		return string(content)
-	}
-	after := func(text, label string) int64 {
-		var n int64
-		_, rest, _ := strings.Cut(text, label)
-		_, err := fmt.Sscan(rest, &n)
-		faults = append(faults, err)
-		return n
-	}
-	status := text(dir + "/status")
-	c := cost{
-		read:      after(text(dir+"/io"), "rchar:"),
-		resident:  after(status, "VmRSS:") * kibibyte,
-		anonymous: after(status, "RssAnon:") * kibibyte,
-		children:  len(proc.System{}.Children(pid)),
-	}
-	if _, columns, found := strings.Cut(text(dir+"/stat"), ") "); found {
-		c.childFaults = strings.Fields(columns)[childFaultsColumn]
-	}
-	threads, _ := filepath.Glob(dir + "/task/*/schedstat")
-	for _, path := range threads {
-		c.cpu += time.Duration(after(text(path), ""))
-	}
-	return c, errors.Join(faults...)
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	bench.Check(w.t, err)
+	_, columns, _ := strings.Cut(string(stat), ") ")
+	return cost{bench.CPU(pid), bench.Counter(pid, "io", "rchar"), len(proc.System{}.Children(pid)), strings.Fields(columns)[childFaultsColumn]}
 }
