@@ -36,7 +36,7 @@ func newPanes() panes {
 	return p
 }
 
-func (p *panes) close() {
+func (p *panes) stopWatchingKeys() {
 	p.keys.close()
 	p.clientKeys.close()
 }

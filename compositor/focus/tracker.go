@@ -100,7 +100,7 @@ func (t *Tracker) Run(ctx context.Context) {
 		})
 	}
 	t.panes = newPanes()
-	defer t.panes.close()
+	defer t.stopWatchingKeys()
 	for {
 		select {
 		case <-ctx.Done():

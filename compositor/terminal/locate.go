@@ -93,7 +93,8 @@ func (l *Locator) locate(ctx context.Context, pid, depth int) (Place, error) {
 		case process.Comm == "zellij" && slices.Contains(l.Processes.Args(process.PID), "--server"):
 			return l.throughZellij(ctx, process, inside, depth)
 		case isEmulator(process): // the terminal from which it was started would be the wrong one
-			return Place{}, fmt.Errorf("%w: the compositor lists no window of its terminal, %s (process %d)", ErrDetached, process.Comm, process.PID)
+			return Place{}, fmt.Errorf("%w: the compositor lists no window of its terminal, %s (process %d)",
+				ErrDetached, process.Comm, process.PID)
 		}
 		inside = append(inside, process)
 		child := process

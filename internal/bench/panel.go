@@ -4,6 +4,10 @@ import (
 	"image"
 	"time"
 
+	"gioui.org/f32"
+	"gioui.org/io/pointer"
+	"gioui.org/layout"
+
 	"agentik/shell/canvas"
 	"agentik/shell/panel"
 	"agentik/shell/raster"
@@ -38,4 +42,31 @@ func (p *Panel) Draw(now time.Time) {
 	p.Frame(now)
 	p.Paint(p.buffers[0])
 	p.buffers[0], p.buffers[1] = p.buffers[1], p.buffers[0]
+}
+
+// Scroll moves the list under the middle of the panel by logical pixels.
+func (p *Panel) Scroll(now time.Time, down float32) {
+	p.Pointer(now, pointer.Event{
+		Kind: pointer.Scroll, Source: pointer.Mouse, Position: layout.FPt(p.Size().Div(2)), Scroll: f32.Pt(0, down*Scale),
+	})
+}
+
+// TimeFrames draws frames at 60 Hz, as they would come on a screen, and prints what they cost.
+func TimeFrames(what string, count int, draw func(frame int)) {
+	var costs []time.Duration
+	ticks := time.NewTicker(Frame)
+	defer ticks.Stop()
+	for frame := range count {
+		<-ticks.C
+		began := time.Now()
+		draw(frame)
+		costs = append(costs, time.Since(began))
+	}
+	FrameCosts(what, costs)
+}
+
+// FrameCosts prints the median, and the p99 beside its goal.
+func FrameCosts(what string, costs []time.Duration) {
+	Figure(what+", median", Percentile(costs, 0.5), "ms")
+	Ratio(what+", p99", Percentile(costs, 0.99), "ms", "a frame", Milliseconds(Frame), 1.0/3)
 }

@@ -50,7 +50,9 @@ func (a *Agent) writePast(ended time.Time, calls int, prompt, reply string) {
 	at := ended.Add(-time.Duration(2*calls) * time.Minute).UTC()
 	var rows []object
 	add := func(kind, field string, content object) {
-		rows = append(rows, object{"type": kind, "timestamp": at, "id": fmt.Sprint(len(rows)), "sessionId": a.ID, "cwd": a.Cwd, field: content})
+		rows = append(rows, object{
+			"type": kind, "timestamp": at, "id": fmt.Sprint(len(rows)), "sessionId": a.ID, "cwd": a.Cwd, field: content,
+		})
 	}
 	text := func(said string) []object { return []object{{"type": "text", "text": said}} }
 	switch a.Harness {

@@ -60,14 +60,21 @@ func (t *chatTab) form() layout.Widget {
 	if start.Cwd != "" {
 		folder = filepath.Base(start.Cwd)
 	}
-	model := tuning{modelTuning, start.Harness, chat.Picker{Current: cmp.Or(start.Model, harness.DefaultModel), Choices: harness.Models},
-		func(id string) { v.model.NewChat.Model = id }}
-	effort := tuning{effortTuning, start.Harness, chat.Picker{Current: cmp.Or(start.Effort, harness.DefaultEffort), Choices: harness.Efforts},
-		func(id string) { v.model.NewChat.Effort = id }}
+	model := tuning{
+		name: modelTuning, harness: start.Harness,
+		offered: chat.Picker{Current: cmp.Or(start.Model, harness.DefaultModel), Choices: harness.Models},
+		pick:    func(id string) { v.model.NewChat.Model = id },
+	}
+	effort := tuning{
+		name: effortTuning, harness: start.Harness,
+		offered: chat.Picker{Current: cmp.Or(start.Effort, harness.DefaultEffort), Choices: harness.Efforts},
+		pick:    func(id string) { v.model.NewChat.Effort = id },
+	}
+	installHint := v.banner(th.Waiting, "No agent that can chat is installed", "“Choose an agent” says how to install each.")
 	noneInstalled := len(chats.Harnesses) > 0 && start.Harness == ""
 	return theme.Column(6,
 		theme.If(chats.Warning != "", v.banner(th.Waiting, "Drafts are not being kept", chats.Warning)),
-		theme.If(noneInstalled, v.banner(th.Waiting, "No agent that can chat is installed", "“Choose an agent” says how to install each.")),
+		theme.If(noneInstalled, installHint),
 		theme.Row(2,
 			theme.Padded(layout.Inset{Left: 12, Right: 4}, th.Label(theme.Status, th.Text, "New chat")),
 			v.chooser("Agent", agent, v.pickHarness), v.chooser("Project", folder, v.pickFolder)),

@@ -77,7 +77,8 @@ func (v *View) tuningChooser(t tuning, newChat bool) layout.Widget {
 	if newChat && len(t.offered.Choices) == 0 {
 		page.typed = func(text string) (pickerEntry, bool) { return pickerEntry{value: text, name: text}, true }
 		page.entries = func() []pickerEntry {
-			return []pickerEntry{{name: "The agent's default", detail: "Its models are listed after its first chat.", current: t.offered.Current == ""}}
+			const why = "Its models are listed after its first chat."
+			return []pickerEntry{{name: "The agent's default", detail: why, current: t.offered.Current == ""}}
 		}
 	}
 	label := cmp.Or(t.offered.Chosen().Label(), t.offered.Current, t.name)

@@ -88,10 +88,14 @@ func (c *composer) widget(use composition) layout.Widget {
 		if gtx.Focused(&c.editor) {
 			box.Border = th.Accent
 		}
-		text := theme.Capped(composerLines*theme.Body.LineHeight, theme.Sized(0, 2*theme.Body.LineHeight, theme.Wide(th.Editor(&c.editor, use.hint))))
+		line := theme.Body.LineHeight
+		text := theme.Capped(composerLines*line, theme.Sized(0, 2*line, theme.Wide(th.Editor(&c.editor, use.hint))))
+		attach := func(name string, icon *theme.Icon, action state.Action) layout.Widget {
+			return th.IconButton(theme.ID{Name: name}, icon, 26, th.Muted, func() { v.act(action) })
+		}
 		tools := theme.Row(0,
-			th.IconButton(theme.ID{Name: "Attach files"}, theme.IconAttach, 26, th.Muted, func() { v.act(state.AttachFiles{Draft: use.draft}) }),
-			th.IconButton(theme.ID{Name: "Attach a screenshot"}, theme.IconCamera, 26, th.Muted, func() { v.act(state.AttachScreenshot{Draft: use.draft}) }),
+			attach("Attach files", theme.IconAttach, state.AttachFiles{Draft: use.draft}),
+			attach("Attach a screenshot", theme.IconCamera, state.AttachScreenshot{Draft: use.draft}),
 			use.options)
 		return box.Around(theme.Column(2,
 			c.attachments(use.draft, draft),
@@ -128,11 +132,4 @@ func (c *composer) attachments(key monitor.Key, draft chat.Message) layout.Widge
 			theme.Limited(150, th.Label(theme.Caption, th.Text, file.Name())), th.Icon(theme.IconClose, 12, th.Muted))))
 	}
 	return theme.If(len(chips) > 0, theme.Flow(4, chips...))
-}
-
-// chooser is a small button that shows a choice and opens its picker.
-func (v *View) chooser(name, value string, open func()) layout.Widget {
-	th := v.Theme
-	control := theme.Control{ID: theme.ID{Name: name}, Tip: name, OnClick: open, Box: theme.Box{Radius: 7, Padding: layout.Inset{Top: 4, Bottom: 4, Left: 6, Right: 2}}}
-	return th.Pressable(control, theme.Shrinking(0, theme.Limited(130, th.Label(theme.Status, th.Muted, value)), th.Icon(theme.IconUnfolded, 14, th.Muted)))
 }

@@ -39,6 +39,17 @@ func (e pickerEntry) id() theme.ID {
 	return theme.ID{Name: e.name, Item: e.value}
 }
 
+// chooser is a small button that shows a choice and opens its picker.
+func (v *View) chooser(name, value string, open func()) layout.Widget {
+	th := v.Theme
+	control := theme.Control{
+		ID: theme.ID{Name: name}, Tip: name, OnClick: open,
+		Box: theme.Box{Radius: 7, Padding: layout.Inset{Top: 4, Bottom: 4, Left: 6, Right: 2}},
+	}
+	label := theme.Limited(130, th.Label(theme.Status, th.Muted, value))
+	return th.Pressable(control, theme.Shrinking(0, label, th.Icon(theme.IconUnfolded, 14, th.Muted)))
+}
+
 func (v *View) openPicker(p *picker) {
 	p.view, p.search = v, widget.Editor{SingleLine: true, Submit: true}
 	v.push(state.Place{Page: state.PagePicker}, p)
@@ -46,11 +57,7 @@ func (v *View) openPicker(p *picker) {
 }
 
 func (p *picker) move(by step) {
-	ids := make([]theme.ID, len(p.shown))
-	for i, entry := range p.shown {
-		ids[i] = entry.id()
-	}
-	p.list.moveCursor(p.view.Theme, ids, by)
+	p.list.moveCursor(p.view.Theme, by, len(p.shown), func(i int) theme.ID { return p.shown[i].id() })
 }
 
 func (p *picker) choose(entry pickerEntry) {
@@ -91,7 +98,9 @@ func (p *picker) rows(gtx layout.Context) layout.Dimensions {
 	if len(p.shown) == 0 {
 		return p.view.placeholder("Nothing matches", p.advice)(gtx)
 	}
-	return p.list.layout(gtx, p.view.Theme, len(p.shown), func(gtx layout.Context, i int) layout.Dimensions { return p.row(p.shown[i])(gtx) })
+	return p.list.layout(gtx, p.view.Theme, len(p.shown), func(gtx layout.Context, i int) layout.Dimensions {
+		return p.row(p.shown[i])(gtx)
+	})
 }
 
 func (p *picker) row(entry pickerEntry) layout.Widget {

@@ -155,7 +155,8 @@ func (r *requestView) optionCard(id theme.ID, option inbox.Option, choose func()
 			marks = append(marks, th.Chip(th.Blocked, strings.ReplaceAll(string(flag), "_", " ")))
 		}
 	}
-	control := theme.Control{ID: id, OnClick: choose, Box: theme.Box{Fill: th.Card, Border: th.Edge, Radius: 8, Padding: theme.Pad(7, 12)}}
+	box := theme.Box{Fill: th.Card, Border: th.Edge, Radius: 8, Padding: theme.Pad(7, 12)}
+	control := theme.Control{ID: id, OnClick: choose, Box: box}
 	return theme.Wide(th.Pressable(control, theme.Column(2,
 		theme.Flow(6, append([]layout.Widget{th.Label(theme.Strong.Wrapped(4), th.Text, id.Name)}, marks...)...),
 		theme.If(option.Description != "", th.Label(theme.Caption.Wrapped(8), th.Muted, plain.Visible(option.Description))))))
@@ -167,40 +168,4 @@ func disarmed(controls layout.Widget) layout.Widget {
 		defer paint.PushOpacity(gtx.Ops, 0.45).Pop()
 		return controls(gtx.Disabled())
 	}
-}
-
-// requestPage is the request view for a session that has no chat page.
-type requestPage struct {
-	view    *View
-	key     monitor.Key
-	last    *monitor.Session
-	request requestView
-}
-
-func (p *requestPage) session() *monitor.Session {
-	p.last = p.view.model.Follow(p.key, p.last)
-	return p.last
-}
-
-func (p *requestPage) move(by step) {
-	if p.request.reader != nil {
-		p.request.reader.list.scroll(by)
-	}
-}
-
-func (p *requestPage) layout(gtx layout.Context) layout.Dimensions {
-	pending := p.view.model.RequestsOf(p.key)
-	if len(pending) == 0 {
-		return p.view.placeholder("Nothing more to answer", "The request was answered or withdrawn.")(gtx)
-	}
-	return layout.Inset{Top: 4, Bottom: 8}.Layout(gtx, p.request.widget(p.view, pending))
-}
-
-// Answered tells the view that an answer was taken. That says nothing of what then became of the command.
-func (v *View) Answered() {
-	v.toast = toast{text: "Answer passed on"}
-	if page, ok := v.current().screen.(*requestPage); ok && len(v.model.RequestsOf(page.key)) == 0 {
-		v.back()
-	}
-	v.Refocus()
 }

@@ -140,7 +140,8 @@ func (l *sessionList) thirdLine(item state.Item) layout.Widget {
 	}
 	toggle := th.TextButton(theme.ID{Name: state.Plural(item.Subagents, "subagent"), Session: session.Key()},
 		theme.Chevron(item.Folded), th.Muted, func() { v.act(state.ToggleSubagents{Session: session.Key()}) })
-	review := th.TextButton(theme.ID{Name: "Review request", Session: session.Key()}, theme.IconFolded, th.Accent, func() { v.review(session) })
+	review := th.TextButton(theme.ID{Name: "Review request", Session: session.Key()},
+		theme.IconFolded, th.Accent, func() { v.review(session) })
 	return theme.Row(8,
 		theme.If(len(requests) > 0, theme.Padded(layout.Inset{Left: -9, Bottom: -4}, review)),
 		theme.If(item.Subagents > 0, theme.Padded(layout.Inset{Left: -9, Bottom: -4}, toggle)),

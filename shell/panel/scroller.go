@@ -36,22 +36,22 @@ func (s *scroller) scroll(by step) {
 }
 
 // moveCursor gives the focus to another row. Rows that take no focus have a zero ID.
-func (s *scroller) moveCursor(th *theme.Theme, rows []theme.ID, by step) {
+func (s *scroller) moveCursor(th *theme.Theme, by step, rows int, idOf func(row int) theme.ID) {
 	var stops []int
-	for i, id := range rows {
-		if id != (theme.ID{}) {
+	for i := range rows {
+		if idOf(i) != (theme.ID{}) {
 			stops = append(stops, i)
 		}
 	}
 	if len(stops) == 0 {
 		return
 	}
-	at := slices.IndexFunc(stops, func(i int) bool { return rows[i] == s.cursor })
+	at := slices.IndexFunc(stops, func(i int) bool { return idOf(i) == s.cursor })
 	if at < 0 && by != toEnd {
 		by = 0
 	}
 	at = min(max(at+int(by), 0), len(stops)-1)
-	s.cursor = rows[stops[at]]
+	s.cursor = idOf(stops[at])
 	th.Focus(s.cursor)
 	if at == 0 {
 		s.reveal(0)

@@ -58,11 +58,7 @@ func (p *searchPage) hits() []history.Hit {
 func hitID(index int) theme.ID { return theme.ID{Name: "Open hit", Index: index} }
 
 func (p *searchPage) move(by step) {
-	ids := make([]theme.ID, len(p.hits()))
-	for i := range ids {
-		ids[i] = hitID(i)
-	}
-	p.list.moveCursor(p.view.Theme, ids, by)
+	p.list.moveCursor(p.view.Theme, by, len(p.hits()), hitID)
 }
 
 func (p *searchPage) refocus() {
@@ -144,7 +140,11 @@ func (p *searchPage) snippet(gtx layout.Context, index int) layout.Dimensions {
 		before, match, after := hit.Parts()
 		marked := theme.Strong.Span(gtx, th.Text, plain.Text(match))
 		marked.Background = th.Selection()
-		spans := []typeset.Span{theme.Body.Span(gtx, th.Muted, plain.Text(before)), marked, theme.Body.Span(gtx, th.Muted, plain.Text(after))}
+		spans := []typeset.Span{
+			theme.Body.Span(gtx, th.Muted, plain.Text(before)),
+			marked,
+			theme.Body.Span(gtx, th.Muted, plain.Text(after)),
+		}
 		p.snippets[key] = th.Fonts.Layout(spans, typeset.Frame{Width: key.width, LineHeight: gtx.Dp(theme.Body.LineHeight), MaxLines: 2})
 	}
 	paragraph := p.snippets[key]

@@ -52,11 +52,7 @@ func idOf(item state.Item) theme.ID {
 }
 
 func (l *sessionList) move(by step) {
-	ids := make([]theme.ID, len(l.items))
-	for i, item := range l.items {
-		ids[i] = idOf(item)
-	}
-	l.list.moveCursor(l.view.Theme, ids, by)
+	l.list.moveCursor(l.view.Theme, by, len(l.items), func(i int) theme.ID { return idOf(l.items[i]) })
 }
 
 func (l *sessionList) refocus() { l.view.Theme.Focus(l.list.cursor) }

@@ -115,11 +115,8 @@ func (s setting) id() theme.ID {
 }
 
 func (t *settingsTab) move(by step) {
-	var ids []theme.ID
-	for _, row := range settingRows(t.view.model.Settings()) {
-		ids = append(ids, row.id())
-	}
-	t.list.moveCursor(t.view.Theme, ids, by)
+	rows := settingRows(t.view.model.Settings())
+	t.list.moveCursor(t.view.Theme, by, len(rows), func(i int) theme.ID { return rows[i].id() })
 }
 
 func (t *settingsTab) layout(gtx layout.Context) layout.Dimensions {

@@ -77,7 +77,8 @@ func (t *usageTab) colorOf(harness string) color.NRGBA {
 	th, periods := t.view.Theme, &t.overview.Document.Periods
 	rank := slices.IndexFunc(periods[len(periods)-1].Harnesses, func(row history.Row) bool { return row.Key == harness })
 	colors := [...]color.NRGBA{
-		th.Identities[0], th.Identities[1], th.Identities[4], th.Identities[3], th.Identities[2], th.Identities[5], th.Completed, th.Accent, th.Edge,
+		th.Identities[0], th.Identities[1], th.Identities[4], th.Identities[3], th.Identities[2], th.Identities[5],
+		th.Completed, th.Accent, th.Edge,
 	}
 	return colors[max(rank, 0)%len(colors)]
 }

@@ -82,7 +82,10 @@ func (m *Model) Stamp(key monitor.Key) Stamp {
 	if session == nil {
 		return Stamp{}
 	}
-	return Stamp{activity: session.LastActivity, state: session.State, tokens: session.Tokens, tools: len(session.Tools), reply: session.Reply}
+	return Stamp{
+		activity: session.LastActivity, state: session.State, tokens: session.Tokens,
+		tools: len(session.Tools), reply: session.Reply,
+	}
 }
 
 // NewTranscript returns a transcript that opens with the given page.

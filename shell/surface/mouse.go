@@ -121,7 +121,8 @@ func (m *mouse) finishScroll() {
 }
 
 func (m *mouse) send(kind pointer.Kind, scroll f32.Point) {
-	m.at.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: m.held, Scroll: scroll, Modifiers: m.seat.keyboard.modifiers.Held()})
+	modifiers := m.seat.keyboard.modifiers.Held()
+	m.at.send(pointer.Event{Kind: kind, Source: pointer.Mouse, Buttons: m.held, Scroll: scroll, Modifiers: modifiers})
 }
 
 func (m *mouse) setCursor(cursor pointer.Cursor) {

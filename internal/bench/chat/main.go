@@ -120,8 +120,7 @@ func streaming(t swaytest.T, bin string) {
 		}
 		checkWhole(t, reply.String(), burst)
 	}
-	bench.Figure("frames during bursts of 100,000 chunks, median", bench.Percentile(costs, 0.5), "ms")
-	bench.Ratio("frames during bursts of 100,000 chunks, p99", bench.Percentile(costs, 0.99), "ms", "a frame", bench.Milliseconds(bench.Frame), 1.0/3)
+	bench.FrameCosts("frames during bursts of 100,000 chunks", costs)
 
 	var frames []time.Time
 	var waited []int

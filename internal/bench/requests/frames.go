@@ -7,9 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"gioui.org/f32"
-	"gioui.org/io/pointer"
-
 	"agentik/chat/desk"
 	"agentik/chat/inbox"
 	"agentik/internal/bench"
@@ -73,25 +70,13 @@ func frames(t swaytest.T) {
 	observe(time.Now())
 	panel := bench.NewPanel(model, state.Place{Tab: state.TabAttention}, func(state.Action) {})
 	panel.Draw(time.Now())
-	middle := panel.Size().Div(2)
-	scroll := pointer.Event{
-		Kind: pointer.Scroll, Source: pointer.Mouse,
-		Position: f32.Pt(float32(middle.X), float32(middle.Y)), Scroll: f32.Pt(0, scrollStep*bench.Scale),
-	}
 	measure := func(what string, before func(time.Time)) {
-		var times []time.Duration
-		ticks := time.NewTicker(bench.Frame)
-		defer ticks.Stop()
-		for range frameCount {
-			<-ticks.C
+		bench.TimeFrames(what, frameCount, func(int) {
 			now := time.Now()
 			before(now)
-			panel.Pointer(now, scroll)
+			panel.Scroll(now, scrollStep)
 			panel.Draw(now)
-			times = append(times, time.Since(now))
-		}
-		bench.Figure(what+", median", bench.Percentile(times, 0.5), "ms")
-		bench.Ratio(what+", p99", bench.Percentile(times, 0.99), "ms", "a frame", bench.Milliseconds(bench.Frame), 1.0/3)
+		})
 	}
 	bench.Heading("1,000 pending requests in the panel at scale 2")
 	measure("scrolling", func(time.Time) {})

@@ -56,8 +56,8 @@ func scrollSessions(t swaytest.T) {
 	bench.Check(t, err)
 	s := show(stage, nil)
 	s.frame(0)
-	s.measure("scrolling 200 sessions", frames, func(frame int) time.Duration {
-		return s.frame(float32(scrollStep * (1 - 2*(frame/400))))
+	bench.TimeFrames("scrolling 200 sessions", frames, func(frame int) {
+		s.frame(float32(scrollStep * (1 - 2*(frame/400))))
 	})
 }
 
@@ -97,13 +97,13 @@ func talker(t swaytest.T, messages int) (*demo.Stage, *demo.Agent) {
 func scrollTranscript(t swaytest.T) {
 	s := show(talker(t, 100_000))
 	s.open()
-	s.measure("scrolling 100,000 messages", frames, func(int) time.Duration { return s.frame(-scrollStep) })
+	bench.TimeFrames("scrolling 100,000 messages", frames, func(int) { s.frame(-scrollStep) })
 
 	stage, agent := talker(t, 0)
 	agent.Say(strings.Repeat("w", 5000) + strings.Repeat(" "+reply(), 40_000))
 	s = show(stage, agent)
 	s.open()
-	s.measure("scrolling a 10 MB message", frames/2, func(int) time.Duration { return s.frame(-scrollStep) })
+	bench.TimeFrames("scrolling a 10 MB message", frames/2, func(int) { s.frame(-scrollStep) })
 }
 
 func openTranscripts(t swaytest.T) {

@@ -4,9 +4,6 @@ import (
 	"context"
 	"time"
 
-	"gioui.org/f32"
-	"gioui.org/io/pointer"
-
 	"agentik/internal/bench"
 	"agentik/internal/settings"
 	"agentik/monitor"
@@ -40,22 +37,16 @@ func (s *screen) act(action state.Action) {
 	}
 }
 
-// frame scrolls by logical pixels, and returns how long input, layout and painting took.
-func (s *screen) frame(scroll float32) time.Duration {
-	began := time.Now()
+// frame scrolls by logical pixels, lays out and paints.
+func (s *screen) frame(scroll float32) {
 	s.now = s.now.Add(bench.Frame)
 	select {
 	case apply := <-s.loaded:
 		apply()
 	default:
 	}
-	middle := s.canvas.Size().Div(2)
-	s.canvas.Pointer(s.now, pointer.Event{
-		Kind: pointer.Scroll, Source: pointer.Mouse,
-		Position: f32.Pt(float32(middle.X), float32(middle.Y)), Scroll: f32.Pt(0, scroll*bench.Scale),
-	})
+	s.canvas.Scroll(s.now, scroll)
 	s.canvas.Draw(s.now)
-	return time.Since(began)
 }
 
 // open draws until the first page of a transcript shows, and returns how long that took.
@@ -65,17 +56,4 @@ func (s *screen) open() time.Duration {
 	(<-s.loaded)()
 	s.frame(0)
 	return time.Since(began)
-}
-
-// measure prints the cost of frames, which come at 60 Hz as they would on a screen.
-func (s *screen) measure(what string, frames int, next func(frame int) time.Duration) {
-	var times []time.Duration
-	ticks := time.NewTicker(bench.Frame)
-	defer ticks.Stop()
-	for frame := range frames {
-		<-ticks.C
-		times = append(times, next(frame))
-	}
-	bench.Figure(what+", median", bench.Percentile(times, 0.5), "ms")
-	bench.Ratio(what+", p99", bench.Percentile(times, 0.99), "ms", "a frame", bench.Milliseconds(bench.Frame), 1.0/3)
 }
