@@ -12,7 +12,7 @@ const beat = 4 * time.Second
 
 // Show is the scripted day that `agentik demo` plays.
 type Show struct {
-	monitor, website, billing, infra, search *Agent
+	monitor, website, billing, infra, checkout *Agent
 }
 
 // Show sets the opening scene. When it returns, a scan finds two agents at work (one with a
@@ -29,7 +29,7 @@ func (s *Stage) Show() (*Show, error) {
 		{&show.website, Role{monitor.Codex, "website", "Release notes page"}},
 		{&show.billing, Role{monitor.OMP, "billing", "Invoice rollout"}},
 		{&show.infra, Role{monitor.Claude, "infra", "Orders migration"}},
-		{&show.search, Role{monitor.OMP, "search", "Tax rounding"}},
+		{&show.checkout, Role{monitor.OMP, "checkout", "Tax rounding"}},
 	}
 	for _, part := range cast {
 		agent, err := s.Start(part.role)
@@ -44,13 +44,13 @@ func (s *Stage) Show() (*Show, error) {
 	docs.Finish("All three links now point to the current pages.")
 	docs.Kill()
 
-	show.search.Prompt("Why is the cart total off by a cent?")
-	show.search.Think("Each line is rounded before the sum, so the errors add up.")
-	show.search.Run("Searching for the rounding", "rg -n 'math.Round' cart/", "cart/total.go:18:\t\tsum += math.Round(line.Net * rate)")
-	show.search.Call("Running the cart tests", "go test ./cart")
-	show.search.FailedResult("--- FAIL: TestThreeItems\n    total_test.go:31: got 10.01, want 10.00\nFAIL")
-	show.search.Run("Running the cart tests again", "go test ./cart", "ok  \tshop/cart\t0.021s")
-	show.search.Finish(roundingReply)
+	show.checkout.Prompt("Why is the cart total off by a cent?")
+	show.checkout.Think("Each line is rounded before the sum, so the errors add up.")
+	show.checkout.Run("Searching for the rounding", "rg -n 'math.Round' cart/", "cart/total.go:18:\t\tsum += math.Round(line.Net * rate)")
+	show.checkout.Call("Running the cart tests", "go test ./cart")
+	show.checkout.FailedResult("--- FAIL: TestThreeItems\n    total_test.go:31: got 10.01, want 10.00\nFAIL")
+	show.checkout.Run("Running the cart tests again", "go test ./cart", "ok  \tshop/cart\t0.021s")
+	show.checkout.Finish(roundingReply)
 
 	show.monitor.Prompt("Make the journal reader survive a rewrite in place")
 	show.monitor.Say("I will read the tail logic first, then add a test that rewrites a journal.")
@@ -62,7 +62,7 @@ func (s *Stage) Show() (*Show, error) {
 
 	show.website.Prompt("Show the latest releases on the home page")
 	show.website.Plan(0, "Fetch the release feed", "Render the list", "Check the layout on a phone")
-	show.website.Call("Fetching the release feed", "curl -s localhost:8080/releases.json")
+	show.website.Call("Downloading", "curl -s localhost:8080/releases.json")
 
 	show.billing.Prompt("Ship the new invoice layout")
 	show.billing.Run("Building the service", "go build ./...", "")
@@ -119,7 +119,7 @@ func (show *Show) Play(ctx context.Context) {
 		func() {
 			show.website.Prompt("Refresh the release list")
 			show.website.Plan(0, "Fetch the release feed", "Render the list", "Check the layout on a phone")
-			show.website.Call("Fetching the release feed", "curl -s localhost:8080/releases.json")
+			show.website.Call("Downloading", "curl -s localhost:8080/releases.json")
 		},
 		next(show.monitor, "# Outline", "Running the monitor tests", "go test ./monitor/..."),
 		func() {

@@ -24,7 +24,7 @@ type frames struct {
 
 // nextFrame returns when to draw, or zero if that waits on an event.
 func (s *Surface) nextFrame() time.Time {
-	if s.closed() || !s.configured() || s.awaited > 0 || !s.buffers.available() {
+	if s.closed() || !s.configured() || s.awaiting || !s.buffers.available() {
 		return time.Time{}
 	}
 	if s.mustCommit {

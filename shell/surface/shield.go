@@ -24,8 +24,6 @@ func (s *Surface) raiseShields() {
 			sh.layer.AckConfigure(serial)
 			if err := sh.cover(&d.shm, grantedSize(width, height)); err != nil {
 				s.fail(err)
-			} else if s.config.NearPointer && !s.drawn() {
-				s.awaitPointer()
 			}
 		}
 		// A rule that keeps the view out of screencasts must not match, or it would black out every output.
@@ -52,12 +50,16 @@ func (s *Surface) shieldOf(wl *wayland.Surface) *shield {
 	return nil
 }
 
-// awaitPointer holds the first frame back until the compositor has shown a shield, and with that
-// said where the pointer is. Wayland has no way to ask.
+// awaitPointer holds the first frame back until the compositor has said where the pointer is.
+// Wayland has no way to ask, but it enters a shield: on sway 1.10 once the backdrop is mapped too.
 func (s *Surface) awaitPointer() {
-	s.awaited++
+	if err := s.backdrop.cover(&s.display.shm, s.granted); err != nil {
+		s.fail(err)
+		return
+	}
+	s.awaiting = true
 	s.display.Sync(func() {
-		s.awaited--
+		s.awaiting = false
 		at := s.display.seat.mouse.at
 		if sh := s.shieldOf(at.wl); sh != nil && !s.drawn() && s.onBar(at.position.Round(), sh.size) {
 			s.config.centerX = at.position.Round().X

@@ -42,7 +42,7 @@ type Surface struct {
 	granted   image.Point // the layer surface's size; zero until configured
 	preferred scale       // zero until the compositor says
 	shape     shape       // as last drawn
-	awaited   int         // the shields that have yet to say where the pointer is
+	awaiting  bool        // the first frame waits to learn where the pointer is
 	frames
 }
 
@@ -88,6 +88,9 @@ func (s *Surface) listen() {
 		s.layer.AckConfigure(serial)
 		s.granted = grantedSize(width, height)
 		s.mustCommit = true
+		if s.config.NearPointer && len(s.shields) > 0 && !s.drawn() {
+			s.awaitPointer()
+		}
 	}
 	s.layer.OnClosed = func() { s.fail(ErrClosed) }
 	s.fractional.OnPreferredScale = func(preferred uint32) {
