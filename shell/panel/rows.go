@@ -126,7 +126,7 @@ func (l *sessionList) secondLine(session *monitor.Session, end layout.Widget) la
 			return beforeEnd(short)(gtx)
 		}
 		return theme.Column(2,
-			beforeEnd(th.Label(theme.Body, th.Muted, session.Title)),
+			beforeEnd(th.Label(theme.Body, th.Muted, cmp.Or(session.Title, "It asks:"))),
 			th.Label(theme.Body.Wrapped(maxQuestionLines), ink, text))(gtx)
 	}
 }

@@ -106,8 +106,16 @@ func (p Placement) place(area image.Point, s scale) image.Rectangle {
 	if p.centerX > 0 {
 		x = max(p.Margin.Left, min(p.centerX-size.X/2, spare.X-p.Margin.Right))
 	}
-	origin := image.Pt(max(0, min(x, spare.X)), max(0, min(y, spare.Y)))
+	reach := p.reach(area)
+	last := reach.Max.Sub(size)
+	origin := image.Pt(max(reach.Min.X, min(x, last.X)), max(reach.Min.Y, min(y, last.Y)))
 	return image.Rectangle{Min: origin, Max: origin.Add(size)}
+}
+
+// reach is an area with its negative margins, which let a shadow hang over the edge.
+func (p Placement) reach(area image.Point) image.Rectangle {
+	m := p.Margin
+	return image.Rect(min(0, m.Left), min(0, m.Top), area.X-min(0, m.Right), area.Y-min(0, m.Bottom))
 }
 
 func offset(toStart, toEnd bool, startMargin, endMargin, spare int) int {

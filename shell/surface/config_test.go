@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestModalContentAlwaysLiesInItsArea(t *testing.T) {
+func TestModalContentAlwaysLiesWithinItsAreaAndNegativeMargins(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		length := func(name string) int { return rapid.IntRange(-100, 5000).Draw(t, name) }
 		p := Placement{
@@ -19,8 +19,10 @@ func TestModalContentAlwaysLiesInItsArea(t *testing.T) {
 		}
 		area := image.Pt(max(1, length("area width")), max(1, length("area height")))
 		got := p.place(area, scale(rapid.IntRange(60, 480).Draw(t, "scale")))
-		if got.Empty() || !got.In(image.Rectangle{Max: area}) {
-			t.Fatalf("%v is not in %v", got, area)
+		m := p.Margin
+		allowed := image.Rect(min(0, m.Left), min(0, m.Top), area.X+max(0, -m.Right), area.Y+max(0, -m.Bottom))
+		if got.Empty() || !got.In(allowed) {
+			t.Fatalf("%v is not in %v", got, allowed)
 		}
 		if p.MaxHeight > 0 && got.Dy() > max(1, int(p.MaxHeight*float32(area.Y))) {
 			t.Fatalf("%v is too tall", got)

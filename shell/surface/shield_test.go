@@ -44,3 +44,12 @@ func TestAModalSurfaceOpensByThePointerOnlyIfThatIsOnTheBar(t *testing.T) {
 		d.do(s.Close)
 	}
 }
+
+func TestAShadowMayHangOverTheBar(t *testing.T) {
+	d := withBar(t)
+	placement := Placement{Anchor: Top | Left, Margin: Margin{Top: -22, Left: -22}, Size: image.Pt(200, 200)}
+	d.open(Config{Modal: true, Placement: placement}, &tile{inset: 30})
+	d.waitBounds(swaytest.Output, red, image.Rect(8, 38, 148, 178))
+	d.Click(50, 50)
+	d.WaitPixel(100, 100, green)
+}

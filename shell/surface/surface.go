@@ -58,13 +58,13 @@ func (d *Display) Open(config Config, view canvas.View) *Surface {
 	if config.Output != "" {
 		s.output, chosen = first, &first.wl
 	}
-	s.listen()
 	s.root = &s.content
 	d.compositor.CreateSurface(&s.content)
 	if config.Modal {
 		s.backdrop.create(&d.globals)
 		s.root = &s.backdrop.wl
 	}
+	s.listen()
 	if d.fractionalScales.Exists() && d.viewporter.Exists() {
 		d.viewporter.GetViewport(&s.viewport, &s.content)
 		d.fractionalScales.GetFractionalScale(&s.fractional, s.root)
@@ -97,13 +97,13 @@ func (s *Surface) listen() {
 		s.preferred = scale(preferred)
 		s.refit()
 	}
-	s.content.OnEnter = func(wl *wayland.Output) {
+	// A modal surface's content can hang over onto a neighbouring output, and its backdrop cannot.
+	s.root.OnEnter = func(wl *wayland.Output) {
 		if entered := s.display.findOutput(func(o *output) bool { return &o.wl == wl }); entered != nil && s.config.Output == "" {
 			s.output = entered
 			s.refit()
 		}
 	}
-	s.backdrop.wl.OnEnter = s.content.OnEnter
 }
 
 // Invalidate has the view laid out again for the next frame.
