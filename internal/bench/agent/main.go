@@ -43,6 +43,11 @@ func measure(t swaytest.T, bin string) {
 	first, peak := median(func() (float64, float64) { return run(t, home, ours) })
 	bench.Figure("start to first token", first, "ms")
 	bench.Figure("peak resident memory", peak, "MiB")
+	// The kernel caches a file that the linker has just written in larger blocks, and maps each block whole.
+	installed := filepath.Join(bench.Scratch(t), "agentik-agent")
+	bench.Check(t, exec.Command("install", ours[0], installed).Run())
+	_, installedPeak := median(func() (float64, float64) { return run(t, home, append([]string{installed}, ours[1:]...)) })
+	bench.Figure("the same of an installed copy", installedPeak, "MiB")
 	for _, peer := range peers {
 		if _, err := exec.LookPath(peer.argv[0]); err != nil {
 			fmt.Printf("  %s is not on PATH\n", peer.name)
@@ -51,6 +56,7 @@ func measure(t swaytest.T, bin string) {
 		theirFirst, theirPeak := median(func() (float64, float64) { return run(t, home, peer.argv) })
 		bench.Ratio("start to first token", first, "ms", peer.name+"'s", theirFirst, 0.2)
 		bench.Ratio("peak resident memory", peak, "MiB", peer.name+"'s", theirPeak, 0.2)
+		bench.Ratio("the same of an installed copy", installedPeak, "MiB", peer.name+"'s", theirPeak, 0.2)
 	}
 	resume := func(messages int) (float64, float64) {
 		id := store(t, home, messages)
