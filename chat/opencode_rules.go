@@ -7,17 +7,22 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"agentik/internal/loginenv"
 )
 
-const openCodeRulesVariable = "OPENCODE_PERMISSION"
+const (
+	openCodeRulesVariable   = "OPENCODE_PERMISSION"
+	openCodeOverlayVariable = "OPENCODE_CONFIG_CONTENT"
+)
 
 // makeOpenCodeAsk has OpenCode say what its settings come to in this project, and adds rules to them.
 func (r *run) makeOpenCodeAsk(ctx context.Context) error {
@@ -33,14 +38,42 @@ func (r *run) makeOpenCodeAsk(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("did not show its permission rules with `debug config`: %w. Nothing was sent", err)
 	}
-	own := gjson.Parse(loginenv.Env(r.command.Env).Value(openCodeRulesVariable))
-	r.command.Env = append(r.command.Env, openCodeRulesVariable+"="+askingRules(config, own))
+	env := loginenv.Env(r.command.Env)
+	overlay, err := withAskingAgents(config, env.Value(openCodeOverlayVariable))
+	if err != nil {
+		return fmt.Errorf("could not be made to ask: %w. Nothing was sent", err)
+	}
+	rules := askingRules(gjson.Parse(env.Value(openCodeRulesVariable)), config, everyRule(config.Get("permission")))
+	r.command.Env = append(r.command.Env, openCodeRulesVariable+"="+rules, openCodeOverlayVariable+"="+overlay)
 	return nil
 }
 
-// askingRules makes the tools that act ask, wherever config does not deny them. OpenCode obeys the last rule that
-// matches, and a key that exists keeps its place. So ours are new keys: "bash *" matches what "bash" does.
-func askingRules(config, own gjson.Result) string {
+// withAskingAgents adds to an overlay of settings the rules for each agent that has some of its own, which outrank the general ones.
+func withAskingAgents(config gjson.Result, overlay string) (_ string, err error) {
+	for _, section := range []string{"agent", "mode"} { // an older name, which OpenCode lays over the other
+		for name, agent := range config.Get(section).ForEach {
+			own := config.Get("agent." + gjson.Escape(name.Str) + ".permission")
+			if !agent.IsObject() || len(everyRule(own).Map()) == 0 {
+				continue
+			}
+			if overlay != "" && !gjson.Valid(overlay) {
+				return "", fmt.Errorf("%s is not plain JSON, so no rules can be added to it", openCodeOverlayVariable)
+			}
+			place := gjson.Escape(name.Str) + ".permission"
+			given := everyRule(gjson.Get(overlay, section+"."+place))
+			rules := askingRules(given, config, everyRule(config.Get("permission")), everyRule(own))
+			if overlay, err = sjson.SetRaw(overlay, section+".:"+place, rules); err != nil {
+				return "", err
+			}
+		}
+	}
+	return overlay, nil
+}
+
+// askingRules adds to own so that the tools that act ask, wherever the layers of the user's rules do not deny them.
+// OpenCode obeys the last rule that matches, and a key that exists keeps its place. So ours are new keys:
+// "bash *" matches what "bash" does.
+func askingRules(own, config gjson.Result, layers ...gjson.Result) string {
 	const (
 		sameTools = " *"
 		deny      = `"deny"`
@@ -55,12 +88,11 @@ func askingRules(config, own gjson.Result) string {
 	for _, server := range servers {
 		tools = append(tools, regexp.MustCompile(`[^\w-]`).ReplaceAllString(server.Str, "_")+"_*")
 	}
-	permission := config.Get("permission")
 	for _, tool := range tools {
-		rules.put(tool+sameTools, askOrDeny(permission, tool).String())
+		rules.put(tool+sameTools, askOrDeny(layers, tool).String())
 	}
 	// A rule for some of a server's tools has to follow the one for all of them.
-	for key, rule := range everyRule(permission).ForEach {
+	for key, rule := range members(layers) {
 		coversATool := func(tool string) bool { return wildcardMatches(key.Str, tool) }
 		mayNameOne := len(servers) > 0 && strings.ContainsAny(key.Str, "_*?") && key.Str != "external_directory"
 		if mayNameOne && !slices.ContainsFunc(tools, coversATool) && tightened(everyRule(rule).Get(`\*`)) == deny {
@@ -71,9 +103,9 @@ func askingRules(config, own gjson.Result) string {
 }
 
 // askOrDeny is the user's rules for a tool, in their order, with none that allows.
-func askOrDeny(permission gjson.Result, tool string) (patterns orderedObject) {
+func askOrDeny(layers []gjson.Result, tool string) (patterns orderedObject) {
 	patterns.put("*", `"ask"`)
-	for key, rule := range everyRule(permission).ForEach {
+	for key, rule := range members(layers) {
 		if wildcardMatches(key.Str, tool) {
 			for pattern, action := range everyRule(rule).ForEach {
 				if pattern.Str == "*" {
@@ -100,6 +132,19 @@ func everyRule(rule gjson.Result) gjson.Result {
 		return gjson.Parse(`{"*":` + rule.Raw + `}`)
 	}
 	return gjson.Parse(cmp.Or(rule.Raw, "{}"))
+}
+
+// members yields those of each object in turn.
+func members(objects []gjson.Result) iter.Seq2[gjson.Result, gjson.Result] {
+	return func(yield func(key, value gjson.Result) bool) {
+		for _, object := range objects {
+			for key, value := range object.ForEach {
+				if !yield(key, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func wildcardMatches(pattern, tool string) bool {

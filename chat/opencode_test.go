@@ -53,3 +53,17 @@ func TestOpenCodeIsKnownBehindAPackageRunner(t *testing.T) {
 	id := r.begin(chat.Start{Harness: "mine", Message: text("env OPENCODE_PERMISSION")})
 	r.contains(r.ends(id, chat.Idle).Row.Reply, `"bash *":{"*":"deny"}`)
 }
+
+func TestAnOpenCodeAgentsOwnRulesAskToo(t *testing.T) {
+	r := newRig(t)
+	const config = `{"permission":{"edit":"deny"},"agent":{"plain":{},"v1.2":{"permission":{"bash":{"*":"allow","rm *":"deny"}}}}}`
+	r.check(os.WriteFile(filepath.Join(r.project, "opencode.json"), []byte(config), 0o600))
+	overlay := `{"model":"mine"}`
+	r.options.Env = func() loginenv.Env { return loginenv.Env{"HOME=" + r.home, "OPENCODE_CONFIG_CONTENT=" + overlay} }
+	r.restart()
+	id := r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("env OPENCODE_CONFIG_CONTENT")})
+	r.contains(r.ends(id, chat.Idle).Row.Reply,
+		`{"model":"mine","agent":{"v1.2":{"permission":{"edit *":{"*":"deny"},"bash *":{"*":"ask","rm *":"deny"},"webfetch *":{"*":"ask"}}}}}`)
+	overlay = "// a comment\n{}"
+	r.fails(r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("say sent")}), "not plain JSON")
+}

@@ -59,8 +59,8 @@ var profiles = []profile{
 		install:         "npm install -g @agentclientprotocol/codex-acp",
 		startsApproving: true,
 		forks:           true,
-		askingModes:     []string{"workspace-write", "read-only"},
-		environment:     func() []string { return []string{"INITIAL_AGENT_MODE=workspace-write"} },
+		askingModes:     []string{"read-only", "workspace-write"},
+		environment:     func() []string { return []string{"INITIAL_AGENT_MODE=read-only"} },
 	},
 	{
 		harness:           monitor.OMP,

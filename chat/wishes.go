@@ -125,7 +125,7 @@ func (r *run) set(ctx context.Context, what string, setting *acp.Setting, how ac
 
 // For an agent that Agentik does not know, a mode's id is all there is to go by.
 var (
-	commonAskingModes = []string{"default", "manual", "approve", "workspace-write", "ask", "read-only", "plan"}
+	commonAskingModes = []string{"default", "manual", "approve", "ask", "read-only", "workspace-write", "plan"}
 	approvingWords    = []string{"auto", "yolo", "bypass", "accept", "dontask", "fullaccess", "danger", "unrestricted"}
 )
 

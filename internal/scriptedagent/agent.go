@@ -14,7 +14,7 @@ import (
 )
 
 var choices = map[string][]string{
-	"mode":   {"default", "plan", "auto", "workspace-write", "agent"},
+	"mode":   {"default", "plan", "auto", "workspace-write", "agent", "read-only"},
 	"model":  {"scripted-large", "scripted-small"},
 	"effort": {"medium", "low", "high"},
 }
