@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"math"
@@ -35,7 +36,7 @@ func encodeCalls(calls []call) []byte {
 		}
 		previous = c
 	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+	return bytes.Clone(binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))) // it is held, so it must have no spare room
 }
 
 // unpacker decodes batches one after another, with no allocation for most.
