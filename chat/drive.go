@@ -10,6 +10,7 @@ import (
 
 	"agentik/chat/acp"
 	"agentik/internal/plain"
+	"agentik/internal/wallclock"
 	"agentik/monitor"
 )
 
@@ -181,7 +182,7 @@ func (r *run) journalledFailure(ctx context.Context, since time.Time) error {
 	key := r.key
 	key.Harness = r.profile.harness
 	session, err := r.chat.engine.monitor(nil).Locate(ctx, key)
-	if err == nil && session.LastTurn == monitor.TurnFailed && !session.LastActivity.Before(since.Add(-time.Second)) {
+	if err == nil && session.LastTurn == monitor.TurnFailed && wallclock.Since(session.LastActivity, since.Add(-time.Second), time.Now()) {
 		return &acp.Error{Message: cmp.Or(session.Failure, "an error ended the turn")}
 	}
 	return nil

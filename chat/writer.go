@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"agentik/internal/proc"
+	"agentik/internal/wallclock"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
 )
@@ -83,7 +85,8 @@ func (r *run) usable(ctx context.Context) bool {
 	e := r.chat.engine
 	session, err := e.monitor(e.agentProcesses()).LocateRecent(ctx, monitor.Key{Harness: r.profile.harness, ID: r.key.ID})
 	e.mu.Lock()
-	overtaken := session.TurnStarted.After(r.lastHeard)
+	// The clock may have been set before such a turn, or after it.
+	overtaken := session.TurnStarted.After(r.lastHeard) || wallclock.Since(session.TurnStarted, r.lastHeard, time.Now())
 	e.mu.Unlock()
 	if overtaken {
 		r.Notice("The session went on elsewhere. Those messages are not shown here.")

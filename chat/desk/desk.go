@@ -44,6 +44,7 @@ type request struct {
 	question monitor.Question
 	withdraw context.CancelCauseFunc
 	mirror   bool
+	call     Call
 	prompted bool // a mirror's prompt has been seen on its terminal
 }
 
@@ -100,7 +101,7 @@ func (d *Desk) serveRequest(ctx context.Context, peer control.Peer, asking Askin
 	}
 	ctx, withdraw := context.WithCancelCause(ctx)
 	defer withdraw(nil)
-	id, wait, err := d.post(ctx, asking, &request{origin: from, withdraw: withdraw, mirror: asking.Mirror})
+	id, wait, err := d.post(ctx, asking, &request{origin: from, withdraw: withdraw, mirror: asking.Mirror, call: asking.Call})
 	if err != nil {
 		return err
 	}

@@ -82,6 +82,7 @@ type Asking struct {
 	Timeout time.Duration `json:"timeout"`
 	// Mirror marks a copy of a prompt on the session's terminal. It is withdrawn when that prompt closes.
 	Mirror bool `json:"mirror,omitempty"`
+	Call   Call `json:"call,omitzero"` // what a mirror's prompt is about
 }
 
 // Ending is how a request ended.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentik/chat/inbox"
+	"agentik/internal/wallclock"
 	"agentik/monitor"
 )
 
@@ -47,7 +48,7 @@ func (d *Desk) Observe(snapshot monitor.Snapshot, now time.Time) View {
 		shown.add(session)
 	}
 	view.Notify = d.showReports(&shown)
-	view.Pending = d.showRequests(&shown, view.Pending)
+	view.Pending = d.showRequests(&shown, view.Pending, now)
 	view.Snapshot.Sessions = shown.ordered()
 	return view
 }
@@ -62,8 +63,9 @@ func (d *Desk) tidy(now time.Time) {
 			key, session = late.Key(), late
 			d.reports[key] = cmp.Or(d.reports[key], held)
 		}
-		outdated := key.Harness != monitor.Script && (session == nil || session.TurnStarted.After(d.reports[key].latest().Time))
-		if outdated || !now.Before(d.reports[key].expires()) {
+		held = d.reports[key]
+		superseded := session == nil || wallclock.Since(session.TurnStarted, held.latest().Time, now)
+		if key.Harness != monitor.Script && superseded || !now.Before(held.expires()) {
 			delete(d.reports, key)
 		} else if next.IsZero() || held.expires().Before(next) {
 			next = held.expires()
@@ -93,13 +95,13 @@ func (d *Desk) showReports(shown *rows) (notify []monitor.Key) {
 	return notify
 }
 
-func (d *Desk) showRequests(shown *rows, pending []inbox.Request) []inbox.Request {
+func (d *Desk) showRequests(shown *rows, pending []inbox.Request, now time.Time) []inbox.Request {
 	placed := make([]inbox.Request, 0, len(pending))
 	asks := make(map[monitor.Key]bool, len(pending))
 	for _, asked := range pending {
 		if held := d.requests[asked.ID]; held != nil {
 			session := d.sessions.find(held.origin)
-			if held.mirror && d.promptClosed(held, session, asked.Time) {
+			if held.mirror && d.promptClosed(held, session, asked.Time, now) {
 				held.withdraw(Elsewhere)
 				continue
 			}
@@ -127,16 +129,6 @@ func block(row *monitor.Session, question monitor.Question) {
 	if row.Harness == monitor.Script && row.LastTurn != "" {
 		row.LastTurn, row.Ended = monitor.TurnOpen, time.Time{}
 	}
-}
-
-// promptClosed reports whether the terminal prompt behind a mirror has gone. Claude Code does not
-// tell a hook that the user said Yes, and it may start the hook before it says that it is waiting.
-func (d *Desk) promptClosed(held *request, session *monitor.Session, asked time.Time) bool {
-	if session != nil && d.sessions.blocked[session.Key()] {
-		held.prompted = true
-		return false
-	}
-	return held.prompted || session != nil && session.State == monitor.Waiting && session.LastActivity.After(asked)
 }
 
 // ordered lists the rows as a snapshot does. It sorts indexes, since a session is large.

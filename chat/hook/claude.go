@@ -52,21 +52,26 @@ type prompt struct {
 // Claude serves one PermissionRequest of Claude Code.
 func Claude(ctx context.Context, client desk.Client, timeout time.Duration, in io.Reader, out io.Writer) error {
 	var event struct {
-		Name    string          `json:"hook_event_name"`
-		Session string          `json:"session_id"`
-		Cwd     string          `json:"cwd"`
-		Tool    string          `json:"tool_name"`
-		Input   json.RawMessage `json:"tool_input"`
+		Name     string          `json:"hook_event_name"`
+		Session  string          `json:"session_id"`
+		Subagent string          `json:"agent_id"`
+		Cwd      string          `json:"cwd"`
+		Tool     string          `json:"tool_name"`
+		Input    json.RawMessage `json:"tool_input"`
 	}
 	if err := json.NewDecoder(io.LimitReader(in, maxInput)).Decode(&event); err != nil {
 		return fmt.Errorf("the hook's input is not a JSON object of at most %d MiB: %w", maxInput>>20, err)
 	}
-	asked, mirrored := promptOf(event.Tool, gjson.ParseBytes(event.Input))
-	if cmp.Or(event.Name, permissionEvent) != permissionEvent || !mirrored {
+	input := gjson.ParseBytes(event.Input)
+	asked, mirrored := promptOf(event.Tool, input)
+	// For a subagent, as before any tool, Claude Code shows its own prompt only once the hook has ended.
+	holdsUpTerminal := event.Subagent != "" || cmp.Or(event.Name, permissionEvent) != permissionEvent
+	if holdsUpTerminal || !mirrored {
 		return nil
 	}
 	sender := desk.Sender{Session: "claude_" + event.Session, Client: string(monitor.Claude), Cwd: event.Cwd}
-	outcome, err := client.Ask(ctx, desk.Asking{Sender: sender, Request: asked.request, Timeout: timeout, Mirror: true}, func(inbox.ID) {})
+	asking := desk.Asking{Sender: sender, Request: asked.request, Timeout: timeout, Mirror: true, Call: desk.CallOf(event.Tool, input)}
+	outcome, err := client.Ask(ctx, asking, func(inbox.ID) {})
 	if ctx.Err() != nil {
 		return nil // Claude Code ends the hook when the user says No
 	}

@@ -9,6 +9,7 @@ import (
 
 	"agentik/chat/desk/desktest"
 	"agentik/chat/inbox"
+	"agentik/monitor"
 )
 
 // run starts the hook. The channel yields the decision that it prints, if any.
@@ -66,15 +67,33 @@ func TestWithoutAChoiceThereIsNoDecision(t *testing.T) {
 	cancelled := run(t, r, time.Hour, "Bash", `{"command":"x"}`)
 	r.Answer(inbox.Answer{Action: inbox.Cancel})
 	for name, decided := range map[string]<-chan string{
-		"cancelled":   cancelled,
-		"timed out":   run(t, r, time.Millisecond, "Bash", `{"command":"x"}`),
-		"a plan":      run(t, r, time.Hour, "ExitPlanMode", `{"plan":"x"}`),
-		"not JSON":    run(t, r, time.Hour, "Bash", `{`),
-		"no question": run(t, r, time.Hour, "AskUserQuestion", `{"questions":[{}]}`),
-		"too large":   run(t, r, time.Hour, "Write", `{"content":"`+strings.Repeat("x", inbox.MaxSize)+`"}`),
+		"cancelled":     cancelled,
+		"timed out":     run(t, r, time.Millisecond, "Bash", `{"command":"x"}`),
+		"a subagent's":  run(t, r, time.Hour, "Bash", `{"command":"x"},"agent_id":"a2b5"`),
+		"before a tool": run(t, r, time.Hour, "Bash", `{"command":"x"},"hook_event_name":"PreToolUse"`),
+		"a plan":        run(t, r, time.Hour, "ExitPlanMode", `{"plan":"x"}`),
+		"not JSON":      run(t, r, time.Hour, "Bash", `{`),
+		"no question":   run(t, r, time.Hour, "AskUserQuestion", `{"questions":[{}]}`),
+		"too large":     run(t, r, time.Hour, "Write", `{"content":"`+strings.Repeat("x", inbox.MaxSize)+`"}`),
 	} {
 		if decision := <-decided; decision != "" {
 			t.Errorf("%s: %s", name, decision)
 		}
+	}
+}
+
+func TestOfSeveralPromptsTheOneAnsweredInTheTerminalGoes(t *testing.T) {
+	r := desktest.Start(t)
+	first := run(t, r, time.Hour, "Read", `{"file_path":"/etc/a"}`)
+	r.Pending(1)
+	second := run(t, r, time.Hour, "Read", `{"file_path":"/etc/b"}`)
+	r.Pending(2)
+	session := monitor.Session{ID: "a", Harness: monitor.Claude, State: monitor.Blocked, Tools: []monitor.ToolOp{
+		{Name: "Read", Input: "/etc/b", Status: monitor.ToolSucceeded, Ended: time.Now().Add(-time.Minute)},
+		{Name: "Read", Input: "/etc/a", Status: monitor.ToolSucceeded, Ended: time.Now()},
+	}}
+	r.Observe(monitor.Snapshot{Sessions: []monitor.Session{session}}, time.Now())
+	if left := r.Choose("allow"); left.Title != "Read: /etc/b" || <-first != "" || <-second == "" {
+		t.Errorf("%+v was left", left)
 	}
 }

@@ -15,9 +15,11 @@ import (
 func hookCommand() *cobra.Command {
 	var timeout string
 	permission := &cobra.Command{
-		Use:   hook.ClaudeName,
-		Short: "Let the panel answer Claude Code's prompts too",
-		Args:  cobra.NoArgs,
+		Use: hook.ClaudeName,
+		// Agent Tick's hook for questions. It stays silent, and the question comes as a permission request.
+		Aliases: []string{"claude-pre-tool-use"},
+		Short:   "Let the panel answer Claude Code's prompts too",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			limit, err := tick.ParseTimeout(timeout)
 			if err == nil {
