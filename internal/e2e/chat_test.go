@@ -76,6 +76,7 @@ func TestTypeAPromptClickAPermissionAndReadTheReply(t *testing.T) {
 
 	d.Type("sleep 300ms; say later")
 	d.Key("Return")
+	d.waitChat("the second prompt", func(s monitor.Session) bool { return strings.HasPrefix(s.Prompt, "sleep") })
 	d.Do("panel-close")
 	d.waitChat("a turn that ends with the panel closed", func(s monitor.Session) bool { return s.Reply == "later" })
 }
@@ -107,8 +108,9 @@ func TestADelegatedTaskIsFollowedInItsNote(t *testing.T) {
 	d.Start()
 	d.Do("delegate", "today.md:2")
 	d.Wait("NEEDOK", func() bool { return strings.HasPrefix(d.read(note), "# Plan\n- NEEDOK run make\n\t- 🔗 [") })
-	_, address, _ := strings.Cut(d.read(note), "](")
-	d.Do("open", strings.TrimSuffix(address, ")\n"))
+	_, link, _ := strings.Cut(d.read(note), "](")
+	address, _, _ := strings.Cut(link, ")")
+	d.Do("open", address)
 	d.Wait("the session's page", func() bool { return d.Find(BelowPill, Dark.Panel).Dy() > 600 })
 	d.ClickIn(d.WaitFor("Open chat", image.Rect(700, 630, 880, 680), Dark.Accent))
 	d.allow()
