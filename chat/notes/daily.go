@@ -21,24 +21,33 @@ import (
 // daily is how Obsidian names and starts a day's note.
 type daily struct{ vault, folder, format, template string }
 
-// readDaily looks for a vault at or above the folder. Outside one, notes are named by their date.
+// vaultOf finds the Obsidian vault at or above a folder.
+func vaultOf(folder string) (vault string, found bool) {
+	for vault = folder; vault != filepath.Dir(vault); vault = filepath.Dir(vault) {
+		if _, err := os.Stat(filepath.Join(vault, ".obsidian")); err == nil {
+			return vault, true
+		}
+	}
+	return "", false
+}
+
+// readDaily reads the settings of the folder's vault. Outside one, notes are named by their date.
 func readDaily(folder string) daily {
 	found := daily{vault: folder, folder: folder, format: "YYYY-MM-DD"}
-	for vault := folder; vault != filepath.Dir(vault); vault = filepath.Dir(vault) {
-		if _, err := os.Stat(filepath.Join(vault, ".obsidian")); err != nil {
-			continue
-		}
-		core, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "daily-notes.json"))
-		periodic, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "plugins", "periodic-notes", "data.json"))
-		chosen := gjson.ParseBytes(bytes.TrimPrefix(core, []byte(byteOrderMark)))
-		if plugin := gjson.GetBytes(periodic, "daily"); len(chosen.Map()) == 0 && plugin.Get("enabled").Bool() {
-			chosen = plugin
-		}
-		found.vault, found.format, found.template = vault, cmp.Or(chosen.Get("format").Str, found.format), chosen.Get("template").Str
-		if vault == folder {
-			found.folder = filepath.Join(vault, chosen.Get("folder").Str)
-		}
-		break
+	vault, inVault := vaultOf(folder)
+	if !inVault {
+		return found
+	}
+	core, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "daily-notes.json"))
+	periodic, _ := os.ReadFile(filepath.Join(vault, ".obsidian", "plugins", "periodic-notes", "data.json"))
+	chosen := gjson.ParseBytes(bytes.TrimPrefix(core, []byte(byteOrderMark)))
+	if plugin := gjson.GetBytes(periodic, "daily"); len(chosen.Map()) == 0 && plugin.Get("enabled").Bool() {
+		chosen = plugin
+	}
+	found.vault, found.template = vault, chosen.Get("template").Str
+	found.format = cmp.Or(chosen.Get("format").Str, found.format)
+	if vault == folder {
+		found.folder = filepath.Join(vault, chosen.Get("folder").Str)
 	}
 	return found
 }

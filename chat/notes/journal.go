@@ -16,6 +16,14 @@ type journalSettings struct {
 	dayStarts int    // the hour
 }
 
+func (j journalSettings) startOfDay(now time.Time) time.Time {
+	start := time.Date(now.Year(), now.Month(), now.Day(), j.dayStarts, 0, 0, 0, now.Location())
+	if now.Before(start) {
+		return start.AddDate(0, 0, -1)
+	}
+	return start
+}
+
 // today is the daily note in use.
 type today struct {
 	start time.Time
@@ -24,10 +32,7 @@ type today struct {
 
 // logSessions writes into the day's note each session that has been active today and is not in it yet.
 func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
-	start := time.Date(now.Year(), now.Month(), now.Day(), k.settings.dayStarts, 0, 0, 0, now.Location())
-	if now.Before(start) {
-		start = start.AddDate(0, 0, -1)
-	}
+	start := k.settings.startOfDay(now)
 	if !start.Equal(k.today.start) {
 		k.today = today{start: start}
 	}
@@ -35,7 +40,8 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 		return slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s monitor.Session) bool {
 			logged := k.today.note != nil && k.today.note.Entries[Address(s.Key())] != nil
 			hasTranscript := s.Host == "" && s.Harness != monitor.Script
-			return logged || !hasTranscript || s.LastTurn == "" || s.LastActivity.Before(k.today.start) || !k.ready(&s, now)
+			activeToday := s.LastTurn != "" && !s.LastActivity.Before(start) && !inFuture(s.LastActivity, now)
+			return logged || !hasTranscript || !activeToday || !k.ready(&s, now)
 		})
 	}
 	if k.settings.folder == "" || len(unlogged()) == 0 {
@@ -59,7 +65,7 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 func (k *Keeper) ready(session *monitor.Session, now time.Time) bool {
 	const titleTakes = 20 * time.Second
 	due := session.Started.Add(titleTakes)
-	if session.Title != "" || session.State != monitor.Running || !now.Before(due) {
+	if session.Title != "" || session.State != monitor.Running || !now.Before(due) || inFuture(session.Started, now) {
 		return true
 	}
 	k.wakeBy(due)
@@ -77,7 +83,7 @@ func (k *Keeper) logRound(sessions []monitor.Session, now time.Time) error {
 	}
 	entries := map[string]*entry{}
 	err := k.edit(target, func(n *note) error {
-		if n.unclosed { // perhaps it is being typed
+		if n.endsInCode() { // perhaps it is being typed
 			return errUnclosed
 		}
 		bindings := n.bindings()
@@ -91,7 +97,7 @@ func (k *Keeper) logRound(sessions []monitor.Session, now time.Time) error {
 		slices.SortStableFunc(round, func(a, b monitor.Session) int { return cmp.Compare(parentLine(b), parentLine(a)) })
 		for _, session := range round {
 			logged := &entry{Journal: true}
-			logged.observe(&session, k.today.start)
+			logged.observe(&session, k.today.start, now)
 			entries[Address(session.Key())] = logged
 			if _, present := bindings[session.Key()]; !present && target.Entries[Address(session.Key())] == nil {
 				n.log(&session, bindings, logged.Spans[0].Start.In(now.Location()))
@@ -124,6 +130,6 @@ func (n *note) log(session *monitor.Session, bindings map[monitor.Key]bound, sta
 		heading = plain.Line(session.Project, longest) + ": " + title
 	}
 	n.addAfter(after,
-		fmt.Sprintf("%s- %s %s 🤖 %s", indent, Doing, start.Format("15:04"), escape(heading)),
+		fmt.Sprintf("%s- %s %s %s %s", indent, Doing, start.Format("15:04"), journalSign, escape(heading)),
 		indent+step+"- "+linkText(session.Key(), title))
 }

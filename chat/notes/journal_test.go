@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -67,5 +68,36 @@ func TestBeforeTheCutOffItIsStillYesterday(t *testing.T) {
 func TestDateFormats(t *testing.T) {
 	if got := formatDate("YYYY_M_D ddd GGGG-[W]WW gggg-ww [Q]Q DDDD", nine); got != "2027_1_2 Sat 2026-W53 2027-01 Q1 002" {
 		t.Fatal(got)
+	}
+}
+
+func TestTodaysSessionsThatEndedEarlierAreWrittenAtTheStart(t *testing.T) {
+	d, now := newFixture(t, ""), time.Now().Round(0)
+	folder := filepath.Dir(d.path)
+	hoursAgo := settings.Usage{DayStarts: settings.Hour((now.Hour() + 12) % 24)}
+	d.Configure(&settings.Settings{Notes: settings.Notes{Folder: settings.Path(folder)}, Usage: hoursAgo, ExcludedProjects: []string{"secret"}})
+	ended := func(title, cwd string, ago time.Duration) monitor.Session {
+		return monitor.Session{
+			ID: title, Harness: monitor.Codex, Title: title, Cwd: cwd, State: monitor.Completed, LastTurn: monitor.TurnCompleted,
+			Started: now.Add(-ago), LastActivity: now.Add(-ago),
+		}
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	history := func(_ context.Context, harness monitor.Harness) []monitor.Session {
+		if harness != monitor.Codex {
+			return nil
+		}
+		stop() // Run ends after this round
+		return []monitor.Session{
+			ended("Later", "/shop", time.Hour), ended("Earlier", "/shop", 2*time.Hour),
+			ended("Yesterday", "/shop", 24*time.Hour), ended("Hidden", "/secret", time.Hour),
+		}
+	}
+	d.Observe(monitor.Snapshot{})
+	d.Run(ctx, history, func(map[monitor.Key]Task, error) {})
+	d.path = d.today.note.Path
+	if text := d.text(); strings.Count(text, "- PAUSED") != 2 || strings.Count(text, "🤖") != 2 || strings.Index(text, "Earlier") > strings.Index(text, "Later") {
+		t.Fatal(text)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +15,8 @@ import (
 const (
 	// forgetAfter is how long a note with nothing open is still followed, in case a task is pasted back.
 	forgetAfter = 48 * time.Hour
+	// forgetDelay must pass in this process too, so that a clock that is wrong for a while loses nothing.
+	forgetDelay = time.Hour
 	retryIn     = 30 * time.Second
 )
 
@@ -30,10 +31,11 @@ type Keeper struct {
 	store store
 	wake  chan struct{}
 
-	inbox    sync.Mutex // guards the three below, so that their senders never wait for a note
+	inbox    sync.Mutex // guards its group, so that their senders never wait for a note
 	latest   *monitor.Snapshot
 	given    journalSettings
 	archived []monitor.Key
+	excluded monitor.Exclusions
 
 	mutex    sync.Mutex // guards the rest, and is held while notes are written
 	settings journalSettings
@@ -109,14 +111,14 @@ func (k *Keeper) Sync(snapshot monitor.Snapshot, now time.Time) error {
 	problems := k.logSessions(snapshot, now)
 	for _, target := range k.notes {
 		for i := range snapshot.Sessions {
-			k.observe(target, &snapshot.Sessions[i])
+			k.observe(target, &snapshot.Sessions[i], now)
 		}
 		for _, session := range archived {
 			if found := target.Entries[Address(session)]; found != nil {
 				found.Status = Done
 			}
 		}
-		problems = errors.Join(problems, k.update(target, now))
+		problems = errors.Join(problems, k.update(target, now), k.forgetIfOutlived(target, now))
 	}
 	if problems != nil {
 		k.wakeBy(now.Add(retryIn))
@@ -124,14 +126,14 @@ func (k *Keeper) Sync(snapshot monitor.Snapshot, now time.Time) error {
 	return errors.Join(k.damaged, problems)
 }
 
-func (k *Keeper) observe(target *followed, session *monitor.Session) {
+func (k *Keeper) observe(target *followed, session *monitor.Session, now time.Time) {
 	found := target.Entries[Address(session.Key())]
 	switch {
 	case found == nil || session.Host != "" || session.Stale:
 	case !found.Journal:
-		found.observe(session, time.Time{})
+		found.observe(session, time.Time{}, now)
 	case target == k.today.note || k.today.note == nil && !target.Needed.Before(k.today.start):
-		found.observe(session, k.today.start)
+		found.observe(session, k.today.start, now)
 	case session.Archived:
 		found.Status = Done
 	case found.Status == Doing: // it goes on in today's note
@@ -160,6 +162,7 @@ func (k *Keeper) update(target *followed, now time.Time) error {
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		bindings, k.tasks[target.Path] = nil, map[monitor.Key]Task{}
+		k.followMoved(target, now)
 	} else if err != nil {
 		return err
 	}
@@ -178,15 +181,24 @@ func (k *Keeper) update(target *followed, now time.Time) error {
 	if target.Open = len(k.tasks[target.Path]) > 0; target.Open || wasOpen {
 		target.Needed = now
 	}
-	if now.Sub(target.Needed) > forgetAfter {
-		delete(k.notes, target.Path)
-		delete(k.tasks, target.Path)
-		return k.store.forget(target)
-	}
 	if len(changed) == 0 && target.Open == wasOpen {
 		return nil
 	}
 	return k.store.save(target)
+}
+
+func (k *Keeper) forgetIfOutlived(target *followed, now time.Time) error {
+	switch {
+	case target.Open || now.Sub(target.Needed) <= forgetAfter:
+		target.overdue = time.Time{}
+	case target.overdue.IsZero():
+		target.overdue = now
+	case now.Sub(target.overdue) >= forgetDelay:
+		delete(k.notes, target.Path)
+		delete(k.tasks, target.Path)
+		return k.store.forget(target)
+	}
+	return nil
 }
 
 func (k *Keeper) changedRecords(target *followed, read bool, now time.Time) map[monitor.Key]record {
@@ -194,7 +206,7 @@ func (k *Keeper) changedRecords(target *followed, read bool, now time.Time) map[
 	for address, known := range target.Entries {
 		session, _ := ParseAddress(address)
 		wanted := known.record(session, now)
-		certain := known.current || known.Journal || known.Status == Done
+		certain := !known.seen.IsZero() || known.Journal || known.Status == Done
 		if sum := wanted.hash(); certain && sum != known.Applied && (!read || sum != known.missed) {
 			changed[session] = wanted
 		}
@@ -210,13 +222,8 @@ func (k *Keeper) noteTasks(target *followed, n *note, bindings map[monitor.Key]b
 	open := map[monitor.Key]Task{}
 	for session, at := range bindings {
 		address := Address(session)
-		for _, other := range k.notes {
-			if moved := other.Entries[address]; moved != nil && target.Entries[address] == nil {
-				copied := *moved
-				copied.Spans, copied.Written, copied.Applied, copied.missed = slices.Clone(moved.Spans), slices.Clone(moved.Written), 0, 0
-				target.Entries[address] = &copied
-				k.tell(func() {}) // its record is written in the next round
-			}
+		if target.Entries[address] == nil {
+			k.adopt(target, address)
 		}
 		if subject, known := taskOf(&n.lines[at.task]), target.Entries[address]; known != nil && !known.Journal && !subject.finished() {
 			open[session] = Task{Note: target.Path, Title: strings.Clone(subject.title())}

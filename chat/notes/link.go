@@ -18,6 +18,9 @@ const (
 	timeSign  = "⏱"
 )
 
+// journalSign marks a session's line in the daily journal.
+const journalSign = "🤖"
+
 const addressPrefix = "agentik://session/"
 
 // Address is the link that opens a session in the panel.
@@ -72,7 +75,7 @@ type bound struct{ task, link int }
 func (n *note) bindings() map[monitor.Key]bound {
 	found := map[monitor.Key]bound{}
 	for i := len(n.lines) - 1; i >= 0; i-- {
-		if l := &n.lines[i]; l.kind == item && l.parent != noParent {
+		if l := &n.lines[i]; n.isChild(i) {
 			if session, isLink := linkedSession(l.body()); isLink {
 				found[session] = bound{l.parent, i}
 			}

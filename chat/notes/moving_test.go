@@ -55,9 +55,7 @@ func TestATaskIsNotTakenForItsTwin(t *testing.T) {
 
 func TestASubagentIsNotLoggedUnderASessionThatCameWithIt(t *testing.T) {
 	d := newFixture(t, "")
-	folder := filepath.Dir(d.path)
-	d.Configure(&settings.Settings{Notes: settings.Notes{Folder: settings.Path(folder)}})
-	d.path = filepath.Join(folder, "2027-01-02.md")
+	d.keepJournal()
 	d.become(0, monitor.Running, monitor.TurnOpen)
 	other, child := d.session, d.session
 	other.ID, other.Title = "s2", "Other"
@@ -65,5 +63,43 @@ func TestASubagentIsNotLoggedUnderASessionThatCameWithIt(t *testing.T) {
 	d.become(0, monitor.Running, monitor.TurnOpen, other, child)
 	if text := d.text(); !strings.Contains(text, link+"\n\t- DOING 09:00 🤖 Child") || !strings.Contains(text, "Other") {
 		t.Fatal(text)
+	}
+}
+
+func TestARenamedOrMovedNoteIsFollowed(t *testing.T) {
+	for _, test := range []struct{ from, to, note string }{
+		{"inbox/note.md", "inbox/cart.md", "inbox/cart.md"},
+		{"inbox/note.md", "done/cart.md", "done/cart.md"},
+		{"inbox", "done/old", "done/old/note.md"},
+	} {
+		d := newFixture(t, "")
+		vault := filepath.Dir(d.path)
+		for _, folder := range []string{".obsidian", ".trash", "inbox", "done"} {
+			d.must(os.Mkdir(filepath.Join(vault, folder), 0o700))
+		}
+		d.path = filepath.Join(vault, "inbox/note.md")
+		d.write("- Fix it\n")
+		_, err := d.delegate(1)
+		d.must(err)
+		d.finish("First.")
+		bystanders := map[string]string{".trash/note.md": d.text(), "log.md": "- DOING 09:00 🤖 Fix it\n\t- " + link + "\n"}
+		for name, text := range bystanders {
+			d.must(os.WriteFile(filepath.Join(vault, name), []byte(text), 0o600))
+		}
+		d.must(os.Rename(filepath.Join(vault, test.from), filepath.Join(vault, test.to)))
+		d.restart()
+		for range 3 { // the rounds that Run is woken for
+			d.session.Reply = "Fixed."
+			d.become(0, monitor.Waiting, monitor.TurnCompleted)
+		}
+		d.path = filepath.Join(vault, test.note)
+		d.want("- TOREVIEW Fix it\n\t- " + link + "\n\t- 💬 Fixed.\n\t- ⏱ 09:00–09:01 · 共 1m · OMP\n")
+		if tasks := d.Tasks(); tasks[d.session.Key()].Note != d.path {
+			t.Error(tasks)
+		}
+		for name, text := range bystanders {
+			d.path = filepath.Join(vault, name)
+			d.want(text)
+		}
 	}
 }

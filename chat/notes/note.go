@@ -4,13 +4,11 @@ package notes
 
 import (
 	"errors"
-	"slices"
 	"strings"
 )
 
 const (
 	byteOrderMark = "\uFEFF"
-	tabWidth      = 4
 	noParent      = -1
 )
 
@@ -27,9 +25,12 @@ const (
 type line struct {
 	text, ending string
 	kind         lineKind
-	indent       int // columns
-	content      int // where an item's text starts, in bytes
-	parent       int // the item that it lies in
+	unclosed     bool  // it lies in a fenced code block that never ends
+	depth        uint8 // how many quotes it lies in
+	margin       int   // the bytes that their marks take
+	indent       int   // columns, after the margin
+	content      int   // where an item's text starts, in bytes
+	parent       int   // the item that it lies in
 }
 
 // note is a parsed file, and the changes that are to be made to it.
@@ -37,7 +38,6 @@ type note struct {
 	mark     string
 	lines    []line
 	newline  string
-	unclosed bool // it ends inside a fenced code block
 	replaced map[int]string
 	added    map[int][]string // after a line; -1 is the start of an empty note
 }
@@ -63,114 +63,16 @@ func parse(text string) (*note, error) {
 	if len(n.lines) > 0 && n.lines[0].ending == "\r\n" {
 		n.newline = "\r\n"
 	}
-	n.classify(n.markFrontMatter())
+	n.classify(n.markFrontMatter(), len(n.lines), noParent)
 	return n, nil
-}
-
-// markFrontMatter returns the first line after it.
-func (n *note) markFrontMatter() int {
-	isRule := func(i int) bool { return strings.TrimRight(n.lines[i].text, " \t") == "---" }
-	if len(n.lines) == 0 || !isRule(0) {
-		return 0
-	}
-	for end := 1; end < len(n.lines); end++ {
-		if isRule(end) || n.lines[end].text == "..." {
-			for i := range end + 1 {
-				n.lines[i].kind = frontMatter
-			}
-			return end + 1
-		}
-	}
-	return 0
-}
-
-func (n *note) classify(from int) {
-	var open []int // the items that the line may lie in, outermost first
-	var fence string
-	var fenceIndent, fenceDepth int
-	for i := from; i < len(n.lines); i++ {
-		l := &n.lines[i]
-		rest := strings.TrimLeft(l.text, " \t")
-		l.indent = columns(l.text[:len(l.text)-len(rest)])
-		for rest != "" && len(open) > 0 && n.lines[open[len(open)-1]].indent >= l.indent && (fence == "" || len(open) > fenceDepth) {
-			open = open[:len(open)-1]
-		}
-		if len(open) > 0 {
-			l.parent = open[len(open)-1]
-		}
-		marker := markerLength(rest)
-		switch {
-		case fence != "":
-			l.kind = code
-			if closes := strings.TrimRight(rest, " \t"); strings.HasPrefix(closes, fence) && strings.Trim(closes, fence[:1]) == "" &&
-				l.indent < fenceIndent+tabWidth {
-				fence = ""
-			}
-		case rest == "":
-			l.kind = blank
-		case l.indent >= tabWidth && len(open) == 0, n.indentedInItem(i):
-			l.kind = code
-		case fenceOf(rest[marker:]) != "":
-			l.kind, fence, fenceIndent, fenceDepth = code, fenceOf(rest[marker:]), l.indent+marker, len(open)
-		case marker > 0:
-			l.kind, l.content, open = item, len(l.text)-len(rest)+marker, append(open, i)
-		}
-	}
-	n.unclosed = fence != ""
-}
-
-// indentedInItem reports whether a line is indented code inside a list item. Such code cannot interrupt text.
-func (n *note) indentedInItem(at int) bool {
-	l := &n.lines[at]
-	if l.parent == noParent {
-		return false
-	}
-	parent, before := &n.lines[l.parent], n.lines[at-1].kind
-	return (before == blank || before == code) && l.indent >= columns(parent.text[:parent.content])+tabWidth
 }
 
 var errUnclosed = errors.New("a code block is never closed, and would swallow the record")
 
-// endsInCode reports whether a line added after this one would lie in a code block that is never closed.
-func (n *note) endsInCode(at int) bool {
-	return n.unclosed && !slices.ContainsFunc(n.lines[at+1:], func(l line) bool { return l.kind != code }) && n.lines[at].kind == code
-}
-
-func columns(indent string) (width int) {
-	for _, r := range indent {
-		if width++; r == '\t' {
-			width += tabWidth - 1 - (width-1)%tabWidth
-		}
-	}
-	return width
-}
-
-// markerLength measures a list marker with the space after it. It is zero if the text starts with none.
-func markerLength(text string) int {
-	rest := strings.TrimLeft(text, "0123456789")
-	signs := ".)"
-	if len(rest) == len(text) {
-		signs = "-*+"
-	}
-	if len(rest) < 2 || !strings.Contains(signs, rest[:1]) || rest[1] != ' ' && rest[1] != '\t' {
-		return 0
-	}
-	if isRule := strings.Trim(text, " \t"+text[:1]) == ""; isRule {
-		return 0
-	}
-	return len(text) - len(strings.TrimLeft(rest[1:], " \t"))
-}
-
-// fenceOf returns the run of backticks or tildes with which a line opens a code block.
-func fenceOf(text string) string {
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(text, text[:1])
-	if text[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return text[:len(text)-len(info)]
+// endsInCode reports whether a line added at the end would lie in a code block.
+func (n *note) endsInCode() bool {
+	last := len(n.lines) - 1
+	return last >= 0 && n.lines[last].unclosed && n.lines[last].depth == 0
 }
 
 // end is the last line of an item and all that lies in it.
@@ -184,17 +86,26 @@ func (n *note) end(at int) int {
 	return last
 }
 
+// isChild holds for an item that lies in another, with no quote between them.
+func (n *note) isChild(at int) bool {
+	l := &n.lines[at]
+	return l.kind == item && l.parent != noParent && n.lines[l.parent].depth == l.depth
+}
+
 func (n *note) children(at int) []int {
 	var items []int
 	for i, last := at+1, n.end(at); i <= last; i++ {
-		if n.lines[i].kind == item && n.lines[i].parent == at {
+		if n.isChild(i) && n.lines[i].parent == at {
 			items = append(items, i)
 		}
 	}
 	return items
 }
 
-func (l *line) leading() string { return l.text[:len(l.text)-len(strings.TrimLeft(l.text, " \t"))] }
+func (l *line) unindented() string { return strings.TrimLeft(l.text[l.margin:], " \t") }
+
+// leading is the marks of the line's quotes, and its indent.
+func (l *line) leading() string { return l.text[:len(l.text)-len(l.unindented())] }
 
 func (l *line) body() string { return l.text[l.content:] }
 
@@ -204,7 +115,7 @@ func (n *note) childIndent(at int) string {
 		return n.lines[children[0]].leading()
 	}
 	own := n.lines[at].leading()
-	if strings.HasPrefix(own, " ") {
+	if strings.HasPrefix(own, " ") || n.lines[at].depth > 0 { // after a quote's mark, a tab is too narrow
 		return own + "    "
 	}
 	return own + "\t"

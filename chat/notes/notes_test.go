@@ -94,7 +94,7 @@ func TestBindingChangesTheKeywordAndAddsOneLine(t *testing.T) {
 		after  string
 	}{
 		{"- TODO Fix it", 1, "- DELEGATED Fix it\n\t- " + link},
-		{"\uFEFF- Fix it\r\nnext\r\n", 1, "\uFEFF- DELEGATED Fix it\r\n\t- " + link + "\r\nnext\r\n"},
+		{"\uFEFF- Fix it\r\nnext\r\n", 1, "\uFEFF- DELEGATED Fix it\r\nnext\r\n\t- " + link + "\r\n"},
 		{"1. **09:10** [ ] LATER [#A] 09:10 Fix it ^id\n", 1, "1. **09:10** [ ] DELEGATED [#A] 09:10 Fix it ^id\n\t- " + link + "\n"},
 		{"- a\n  * Fix it\n\n- b\n", 2, "- a\n  * DELEGATED Fix it\n      - " + link + "\n\n- b\n"},
 		{"- Fix it\n  soon\n  - 🔗 https://a.test\n", 1, "- DELEGATED Fix it\n  soon\n  - " + link + "\n  - 🔗 https://a.test\n"},

@@ -17,7 +17,10 @@ import (
 )
 
 func TestForeignLinesSurviveAndWriteBackIsIdempotent(outer *testing.T) {
-	shapes := []string{"- item %d", "\t- child %d", "  * 💬 said %d", "\t- ⏱ %dh", "text %d", "  more %d", "# %d", "1. x %d", "```%d", "\t\t- deep %d"}
+	shapes := []string{
+		"- item %d", "\t- child %d", "  * 💬 said %d", "\t- ⏱ %dh", "text %d", "  more %d", "# %d", "1. x %d", "```%d", "\t\t- deep %d",
+		"> - quoted %d", "\t> %d",
+	}
 	rapid.Check(outer, func(t *rapid.T) {
 		newline := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		var foreign []string
@@ -124,6 +127,7 @@ func TestAReplyIsOneInertLine(t *testing.T) {
 
 func FuzzNote(f *testing.F) {
 	f.Add("\uFEFF---\na: b\n---\n- [ ] TODO a\r\n\t- "+link+"\n```\n- b", "reply #tag")
+	f.Add("> [!todo]\n>> - a\nb\n> ```", "")
 	f.Add("", "##%#%")
 	f.Fuzz(func(t *testing.T, text, reply string) {
 		checkInert(t, reply)
@@ -141,7 +145,7 @@ func FuzzNote(f *testing.F) {
 		}
 		n.prompt(at)
 		n.bind(at, session)
-		if again, _ := parse(n.String()); len(again.lines) != len(n.lines)+1 {
+		if again, _ := parse(n.String()); len(again.lines) != len(n.lines)+1 || again.bindings()[session].task != at {
 			t.Fatalf("%q became %q", text, n.String())
 		}
 	})

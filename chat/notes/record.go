@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentik/internal/plain"
+	"agentik/internal/wallclock"
 	"agentik/monitor"
 )
 
@@ -36,9 +37,11 @@ type entry struct {
 	// Applied is the hash of the record last written. Until that changes, the user's edits are left in peace.
 	Applied uint64 `json:"applied,omitempty"`
 
-	reply   string
-	missed  uint64 // the hash of a record whose link was not in the note
-	current bool   // this process has seen how the session stands
+	reply  string
+	missed uint64    // the hash of a record whose link was not in the note
+	seen   time.Time // when this process last saw how the session stands
+	// interrupted says that the clock was set, or the machine slept, since the last span ended.
+	interrupted bool
 }
 
 func hash(parts ...string) uint64 {
@@ -65,26 +68,45 @@ func keywordOf(session *monitor.Session) Keyword {
 }
 
 // observe takes in how the session stands. Activity before since is not counted.
-func (e *entry) observe(session *monitor.Session, since time.Time) {
+func (e *entry) observe(session *monitor.Session, since, now time.Time) {
 	if e.Status == Done {
 		return
 	}
-	latest, start := session.LastActivity, session.TurnStarted
-	last := len(e.Spans) - 1
-	switch {
-	case latest.Before(since) || last >= 0 && !latest.After(e.Spans[last].End):
-	case last >= 0 && (latest.Sub(e.Spans[last].End) <= spanGap || e.Status == Doing && !start.After(e.Spans[last].End)):
-		e.Spans[last].End = latest
-	default:
-		if start.Before(since) || start.After(latest) || last >= 0 && start.Before(e.Spans[last].End) {
+	if !e.seen.IsZero() && wallclock.Jump(e.seen, now).Abs() > spanGap || inFuture(e.lastActivity(), now) {
+		e.interrupted = true
+	}
+	e.seen = now
+	if latest := session.LastActivity; !latest.Before(since) && !inFuture(latest, now) {
+		start := session.TurnStarted
+		if start.Before(since) || start.After(latest) {
 			start = latest
 		}
-		e.Spans = append(e.Spans, span{start, latest})
+		newTurn := session.TurnStarted.After(e.lastActivity()) && !inFuture(session.TurnStarted, now)
+		e.count(span{start, latest}, e.Status == Doing && !newTurn, now)
 	}
-	e.Status, e.Tokens, e.current = keywordOf(session), max(e.Tokens, session.Tokens.Total()), true
+	e.Status, e.Tokens = keywordOf(session), max(e.Tokens, session.Tokens.Total())
 	if e.reply = session.Reply; e.Status == Errored || e.Status == HitLimit {
 		e.reply = cmp.Or(session.Failure, session.Reply)
 	}
+}
+
+// inFuture holds for what was written before the clock was set back.
+func inFuture(written, now time.Time) bool { return written.Sub(now) > spanGap }
+
+// count adds a turn's activity to the spans.
+func (e *entry) count(turn span, sameTurn bool, now time.Time) {
+	last := e.lastActivity()
+	switch {
+	case !turn.End.After(last) && !inFuture(last, now):
+		return
+	case len(e.Spans) > 0 && !e.interrupted && (sameTurn || turn.End.Sub(last) <= spanGap):
+		e.Spans[len(e.Spans)-1].End = turn.End
+	case turn.Start.Before(last) || e.interrupted && sameTurn:
+		e.Spans = append(e.Spans, span{turn.End, turn.End})
+	default:
+		e.Spans = append(e.Spans, turn)
+	}
+	e.interrupted = false
 }
 
 func (e *entry) inTurn() bool { return e.Status == Doing || e.Status == NeedOK }
@@ -106,7 +128,8 @@ type record struct {
 func (e *entry) record(session monitor.Key, now time.Time) record {
 	wanted := record{keyword: e.Status}
 	if e.Journal && e.Status != Done {
-		if wanted.keyword = Doing; e.Status != Doing && now.Sub(e.lastActivity()) >= pauseAfter {
+		idle := now.Sub(e.lastActivity()) >= pauseAfter || inFuture(e.lastActivity(), now)
+		if wanted.keyword = Doing; e.Status != Doing && idle {
 			wanted.keyword = Paused
 		}
 	}
@@ -129,7 +152,7 @@ func (e *entry) timeLine(harness monitor.Harness, zone *time.Location) string {
 	var merged []span
 	for _, active := range e.Spans {
 		total += active.End.Sub(active.Start)
-		if last := len(merged) - 1; last >= 0 && active.Start.Sub(merged[last].End) <= shownGap {
+		if last := len(merged) - 1; last >= 0 && active.Start.Sub(merged[last].End).Abs() <= shownGap {
 			merged[last].End = active.End
 		} else {
 			merged = append(merged, active)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/adrg/xdg"
+
 	"agentik/chat"
 	"agentik/internal/filewatch"
 	"agentik/internal/settings"
@@ -16,7 +18,8 @@ import (
 // Configure says where the daily journal goes, and when its day starts.
 func (k *Keeper) Configure(chosen *settings.Settings) {
 	journal := journalSettings{string(chosen.Notes.Folder), int(chosen.Usage.DayStarts)}
-	k.tell(func() { k.given = journal })
+	excluded := monitor.Exclude(chosen.ExcludedProjects, xdg.Home)
+	k.tell(func() { k.given, k.excluded = journal, excluded })
 }
 
 // Observe hands Run the sessions as they now are. It never waits, and the newest snapshot wins.
@@ -47,9 +50,6 @@ func (k *Keeper) takeInbox() (archived []monitor.Key) {
 	return archived
 }
 
-// History lists every session of a harness, of any age.
-type History func(context.Context, monitor.Harness) []monitor.Session
-
 // Run keeps the notes until ctx ends, and reports the open tasks and any fault whenever those change.
 // It watches the followed notes and no others.
 func (k *Keeper) Run(ctx context.Context, history History, report func(map[monitor.Key]Task, error)) {
@@ -59,6 +59,7 @@ func (k *Keeper) Run(ctx context.Context, history History, report func(map[monit
 	alarm.Stop()
 	var reported map[monitor.Key]Task
 	var failed bool
+	var earlier backlog
 	traced := map[monitor.Key]bool{}
 	for {
 		select {
@@ -73,7 +74,11 @@ func (k *Keeper) Run(ctx context.Context, history History, report func(map[monit
 		if latest == nil {
 			continue
 		}
-		err := k.Sync(k.withMissing(ctx, *latest, history, traced), time.Now())
+		snapshot := k.withMissing(ctx, k.withBacklog(ctx, *latest, history, &earlier), history, traced)
+		err := k.Sync(snapshot, time.Now())
+		if err == nil {
+			earlier.sessions = nil
+		}
 		if tasks := k.Tasks(); err != nil || failed || !maps.Equal(tasks, reported) {
 			reported, failed = tasks, err != nil
 			report(tasks, err)
@@ -93,49 +98,6 @@ func (k *Keeper) reread() {
 	clear(k.tasks)
 	k.mutex.Unlock()
 	k.tell(func() {})
-}
-
-// withMissing adds to a snapshot the fate of each followed session that has left it, or that ended
-// while Agentik was not running. Each is looked for once.
-func (k *Keeper) withMissing(ctx context.Context, snapshot monitor.Snapshot, history History, traced map[monitor.Key]bool) monitor.Snapshot {
-	missing := k.unsettled()
-	for i := range snapshot.Sessions {
-		delete(missing, snapshot.Sessions[i].Key())
-		delete(traced, snapshot.Sessions[i].Key())
-	}
-	found := map[monitor.Harness][]monitor.Session{}
-	for key, inTurn := range missing {
-		if traced[key] {
-			continue
-		}
-		traced[key] = true
-		if _, listed := found[key.Harness]; !listed {
-			found[key.Harness] = history(ctx, key.Harness)
-		}
-		if at := slices.IndexFunc(found[key.Harness], func(s monitor.Session) bool { return s.ID == key.ID }); at >= 0 {
-			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), found[key.Harness][at])
-		} else if inTurn && ctx.Err() == nil {
-			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), monitor.Session{ID: key.ID, Harness: key.Harness, State: monitor.Failed})
-		}
-	}
-	return snapshot
-}
-
-// unsettled lists the sessions whose fate matters to a note, and whether each was last seen in a turn.
-func (k *Keeper) unsettled() map[monitor.Key]bool {
-	k.mutex.Lock()
-	defer k.mutex.Unlock()
-	k.load()
-	sessions := map[monitor.Key]bool{}
-	for _, target := range k.notes {
-		for address, known := range target.Entries {
-			session, _ := ParseAddress(address)
-			if _, open := k.tasks[target.Path][session]; known.Status != "" && (open || known.inTurn()) {
-				sessions[session] = known.inTurn()
-			}
-		}
-	}
-	return sessions
 }
 
 // watchSet is one watch over a set of files that changes.

@@ -24,6 +24,8 @@ type followed struct {
 	Needed time.Time `json:"needed"`
 	// Open says that it had an open task when it was last read, however long ago.
 	Open bool `json:"open,omitempty"`
+
+	overdue time.Time // when it was first seen to be no longer needed
 }
 
 type storedNote struct {
@@ -106,4 +108,5 @@ func (s store) save(note *followed) error {
 	return renameio.WriteFile(s.fileOf(note.Path), text, 0o600)
 }
 
-func (s store) forget(note *followed) error { return os.Remove(s.fileOf(note.Path)) }
+// forget also takes a note that was never saved.
+func (s store) forget(note *followed) error { return os.RemoveAll(s.fileOf(note.Path)) }

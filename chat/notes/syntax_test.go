@@ -1,20 +1,18 @@
 package notes
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"agentik/internal/settings"
 	"agentik/monitor"
 )
 
 func TestCarriageReturnsAloneEndLines(t *testing.T) {
-	d := newFixture(t, "- 10:30 Fix it\rprivate\r")
+	d := newFixture(t, "- 10:30 Fix it\r- private\r")
 	if prompt, err := d.delegate(1); err != nil || prompt != "Do:\n\n10:30 Fix it\n\nThanks." {
 		t.Fatalf("%q, %v", prompt, err)
 	}
-	d.want("- DELEGATED 10:30 Fix it\r\t- " + link + "\rprivate\r")
+	d.want("- DELEGATED 10:30 Fix it\r\t- " + link + "\r- private\r")
 }
 
 func TestATaskThatCouldNotBeFollowedIsRefused(t *testing.T) {
@@ -25,7 +23,9 @@ func TestATaskThatCouldNotBeFollowedIsRefused(t *testing.T) {
 	}{
 		{"- a\n\n      - code\n      - more\n", 4, "in a code block"},
 		{"- a\n  ```\n  x\n\n- b\n", 1, "never closed"},
-		{"> - [ ] a\n", 1, "quote"},
+		{"> - a\n>   ```\n\n- b\n", 1, "never closed"},
+		{"> ```\n> - a\n> ```\n", 2, "in a code block"},
+		{"```\n> - a\n```\n", 2, "in a code block"},
 		{"- caf\xe9\n", 1, "UTF-8"},
 	} {
 		d := newFixture(t, test.text)
@@ -39,9 +39,7 @@ func TestATaskThatCouldNotBeFollowedIsRefused(t *testing.T) {
 
 func TestTheJournalWaitsForACodeBlockToBeClosed(t *testing.T) {
 	d := newFixture(t, "")
-	folder := filepath.Dir(d.path)
-	d.Configure(&settings.Settings{Notes: settings.Notes{Folder: settings.Path(folder)}})
-	d.path = filepath.Join(folder, "2027-01-02.md")
+	d.keepJournal()
 	d.write("```\nx\n")
 	d.session.State, d.session.LastTurn, d.session.LastActivity = monitor.Running, monitor.TurnOpen, nine
 	if d.Sync(monitor.Snapshot{Sessions: []monitor.Session{d.session}}, nine) == nil {
@@ -50,4 +48,33 @@ func TestTheJournalWaitsForACodeBlockToBeClosed(t *testing.T) {
 	d.write(d.text() + "```\n")
 	d.become(0, monitor.Running, monitor.TurnOpen)
 	d.want("```\nx\n```\n- DOING 09:00 🤖 shop: Fix it\n\t- " + link + "\n")
+}
+
+func TestTasksInQuotesAndTextThatFollowsOn(t *testing.T) {
+	for _, test := range []struct {
+		before        string
+		line          int
+		prompt, after string // @ stands for the record
+		start         string // of the record's lines
+	}{
+		{"> [!todo] Today\n> - [ ] Fix it\n> \t- in cart.go\n> - other\n", 2, "Fix it\n- in cart.go",
+			"> [!todo] Today\n> - [ ] TOREVIEW Fix it@\n> \t- in cart.go\n> - other\n", "> \t"},
+		{">> 1. Fix it\nsoon\n> - other\n", 1, "Fix it\nsoon", ">> 1. TOREVIEW Fix it\nsoon@\n> - other\n", ">>     "},
+		{"- a\n  > - Fix it\n  - b\n", 2, "Fix it", "- a\n  > - TOREVIEW Fix it@\n  - b\n", "  >     "},
+		{"- Fix it\n\t> - quoted\n", 1, "Fix it\n> - quoted", "- TOREVIEW Fix it\n\t> - quoted@\n", "\t"},
+		{"- Fix it\nin the cart\n#shop\n\t- soon\n\nprivate\n", 1, "Fix it\nin the cart\n#shop\n- soon",
+			"- TOREVIEW Fix it\nin the cart\n#shop@\n\t- soon\n\nprivate\n", "\t"},
+		{"- Fix it\n# Private\ntext\n", 1, "Fix it", "- TOREVIEW Fix it@\n# Private\ntext\n", "\t"},
+		{"- Fix it\n> private\ntext\n", 1, "Fix it", "- TOREVIEW Fix it@\n> private\ntext\n", "\t"},
+		{"- Fix it\n---\nprivate\n", 1, "Fix it", "- TOREVIEW Fix it@\n---\nprivate\n", "\t"},
+	} {
+		d := newFixture(t, test.before)
+		if prompt, err := d.delegate(test.line); err != nil || prompt != "Do:\n\n"+test.prompt+"\n\nThanks." {
+			t.Fatalf("%q gave %q, %v", test.before, prompt, err)
+		}
+		d.finish("First.")
+		d.finish("Fixed.")
+		record := strings.Join([]string{"", link, "💬 Fixed.", "⏱ 09:00–09:02 · 共 2m · OMP"}, "\n"+test.start+"- ")
+		d.want(strings.Replace(test.after, "@", record, 1))
+	}
 }

@@ -88,15 +88,13 @@ func (n *note) delegable(at int) error {
 		return errors.New("the line is in a code block")
 	case l.kind == frontMatter:
 		return errors.New("the line is in the front matter")
-	case strings.HasPrefix(strings.TrimLeft(l.text, " \t"), ">"):
-		return errors.New("the line is in a quote or a callout, where no record can be kept")
 	case l.kind != item || taskOf(l).title() == "" || isRecord(l.body()):
 		return errors.New(`the line is no task; a task is a list item, such as "- TODO Fix the cart total"`)
 	case taskOf(l).finished():
 		return errors.New("the task is finished")
 	case slices.ContainsFunc(n.children(at), func(child int) bool { return isSessionLink(n.lines[child].body()) }):
 		return errors.New("the task is already bound to a session; delete its " + linkSign + " line to unbind it")
-	case n.endsInCode(n.end(at)):
+	case n.lines[n.end(at)].unclosed:
 		return errUnclosed
 	case !utf8.ValidString(n.prompt(at)):
 		return errors.New("the task is not UTF-8 text")
@@ -107,10 +105,16 @@ func (n *note) delegable(at int) error {
 // prompt is a task and the lines in it, without their common indent and without the records of sessions.
 func (n *note) prompt(at int) string {
 	lines := []string{taskOf(&n.lines[at]).text()}
-	indent := n.childIndent(at)
+	unquoted := func(text string) string {
+		for range n.lines[at].depth {
+			text, _ = unquote(text)
+		}
+		return text
+	}
+	indent := unquoted(n.childIndent(at))
 	for _, l := range n.lines[at+1 : n.end(at)+1] {
 		if l.kind != item || !isSessionLink(l.body()) {
-			lines = append(lines, strings.TrimPrefix(l.text, indent))
+			lines = append(lines, strings.TrimPrefix(unquoted(l.text), indent))
 		}
 	}
 	return strings.Join(lines, "\n")
