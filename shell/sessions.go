@@ -8,6 +8,7 @@ import (
 	"agentik/chat/notes"
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
+	"agentik/shell/panel"
 	"agentik/shell/state"
 	"agentik/shell/watch"
 )
@@ -70,7 +71,7 @@ func (a *app) loadPage(load state.LoadPage) {
 		return journals.Transcript(ctx, session, load.Request)
 	}
 	a.spawn(func(ctx context.Context) {
-		loaded := state.Prepare(read(ctx))
+		loaded := panel.Prepare(read(ctx))
 		if unlisted && loaded.Err == nil {
 			if found, err := journals.Locate(ctx, session); err == nil {
 				loaded.Found = &found

@@ -10,7 +10,7 @@ import (
 
 	"agentik/internal/historygen"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 )
 
 func TestTotalsSurviveKillsAndAFullDisk(t *testing.T) {
@@ -18,15 +18,15 @@ func TestTotalsSurviveKillsAndAFullDisk(t *testing.T) {
 	home := d.Stage.Home
 	wantTruth := func(truth map[string]historygen.Session) {
 		t.Helper()
-		var report history.Report
-		d.Check(json.Unmarshal([]byte(d.Do("usage", "--by", "session", "--json")), &report))
-		for _, row := range report.Rows {
+		var usage report.Usage
+		d.Check(json.Unmarshal([]byte(d.Do("usage", "--by", "session", "--json")), &usage))
+		for _, row := range usage.Rows {
 			if row.Tokens != truth[row.Key].Tokens {
 				t.Fatalf("got %+v, want %+v", row, truth[row.Key])
 			}
 		}
-		if len(report.Rows) != len(truth) || len(report.Warnings) > 0 {
-			t.Fatalf("%d rows of %d, and %v", len(report.Rows), len(truth), report.Warnings)
+		if len(usage.Rows) != len(truth) || len(usage.Warnings) > 0 {
+			t.Fatalf("%d rows of %d, and %v", len(usage.Rows), len(truth), usage.Warnings)
 		}
 	}
 	truth, err := historygen.Write(home, historygen.Plan{Sessions: 20, Bytes: 1 << 20, Seed: 1})

@@ -10,6 +10,7 @@ import (
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
 	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 )
 
 func historyOf(t *testing.T, watcher *monitor.Monitor) history.History {
@@ -31,10 +32,10 @@ func checkHistory(t *testing.T, past history.History) {
 			want[top.ID] = want[top.ID].Plus(s.Tokens)
 		}
 	}
-	report, err := past.Usage(t.Context(), history.Query{By: history.BySession})
+	usage, err := past.Usage(t.Context(), history.Query{By: history.BySession})
 	must(t, err)
-	if len(report.Rows) != len(want) || slices.ContainsFunc(report.Rows, func(row history.Row) bool { return row.Tokens != want[row.Key] }) {
-		t.Errorf("usage is %+v, want %+v", report, want)
+	if len(usage.Rows) != len(want) || slices.ContainsFunc(usage.Rows, func(row report.Row) bool { return row.Tokens != want[row.Key] }) {
+		t.Errorf("usage is %+v, want %+v", usage, want)
 	}
 	for _, s := range snapshot.Sessions {
 		page, err := past.Monitor.Transcript(t.Context(), s.Key(), monitor.PageRequest{})
@@ -45,7 +46,7 @@ func checkHistory(t *testing.T, past history.History) {
 			}
 			results, err := past.Search(t.Context(), string([]rune(message.Text)[:min(len([]rune(message.Text)), 40)]), 1000)
 			must(t, err)
-			if !slices.ContainsFunc(results.Hits, func(hit history.Hit) bool {
+			if !slices.ContainsFunc(results.Hits, func(hit report.Hit) bool {
 				return hit.Key() == s.Key() && hit.Cursor == message.ID.At && hit.Role == message.Role
 			}) {
 				t.Errorf("%s: %+v is not among %+v", s.ID, message, results.Hits)

@@ -15,6 +15,7 @@ import (
 	"modernc.org/sqlite"
 
 	"agentik/monitor"
+	"agentik/monitor/history/report"
 )
 
 // How many characters a snippet shows on each side of the match.
@@ -24,7 +25,7 @@ const snippetBefore, snippetAfter = 36, 120
 type finder struct {
 	needle []byte
 	limit  int
-	hits   []Hit
+	hits   []report.Hit
 	oldest int64 // a hit before this time cannot be among them
 }
 
@@ -51,7 +52,7 @@ func (f *finder) find(s *store, c *catalog) error {
 	for _, one := range c.all {
 		if one.isSearched() {
 			one.title = cmp.Or(one.stored.Known.Title, one.title)
-			f.add(one, passage{time: one.modified, role: RoleTitle, text: one.title})
+			f.add(one, passage{time: one.modified, role: report.RoleTitle, text: one.title})
 		}
 	}
 	var number, conversation, newest int64
@@ -105,7 +106,7 @@ func (f *finder) add(holder *conversation, p passage) {
 	if at < 0 {
 		return
 	}
-	hit := Hit{ID: holder.id, Harness: holder.harness, Parent: holder.parent, Cwd: cmp.Or(holder.cwd, holder.top.cwd), Role: p.role, Cursor: p.at}
+	hit := report.Hit{ID: holder.id, Harness: holder.harness, Parent: holder.parent, Cwd: cmp.Or(holder.cwd, holder.top.cwd), Role: p.role, Cursor: p.at}
 	hit.Title = monitor.OneLine(holder.title, maxName)
 	if hit.Cwd != "" {
 		hit.Project = filepath.Base(hit.Cwd)
@@ -118,7 +119,7 @@ func (f *finder) add(holder *conversation, p passage) {
 }
 
 func (f *finder) trim() {
-	slices.SortFunc(f.hits, func(a, b Hit) int {
+	slices.SortFunc(f.hits, func(a, b report.Hit) int {
 		return cmp.Or(b.Time.Compare(a.Time), strings.Compare(a.ID, b.ID), cmp.Compare(b.Cursor, a.Cursor), strings.Compare(a.Snippet, b.Snippet))
 	})
 	if len(f.hits) > f.limit {

@@ -10,6 +10,7 @@ import (
 	"agentik/monitor"
 	"agentik/monitor/harnesses"
 	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 )
 
 var utc = history.Calendar{Zone: time.UTC}
@@ -53,18 +54,18 @@ func (h *home) read(path string) []byte {
 	return content
 }
 
-func (h *home) report(query history.Query) history.Report {
+func (h *home) usage(query history.Query) report.Usage {
 	h.Helper()
-	report, err := h.Usage(h.Context(), query)
+	usage, err := h.Usage(h.Context(), query)
 	h.must(err)
-	return report
+	return usage
 }
 
 // wantOutput checks the output tokens of every row, given as in "map[a:1 b:2]".
 func (h *home) wantOutput(query history.Query, want string) {
 	h.Helper()
 	got := map[string]int64{}
-	for _, row := range h.report(query).Rows {
+	for _, row := range h.usage(query).Rows {
 		got[row.Key] = row.Tokens.Output
 	}
 	if fmt.Sprint(got) != want {

@@ -7,10 +7,8 @@ import (
 
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/monitor/history/report"
 )
-
-// PeriodDays are the lengths of an overview's periods, each ending with today.
-var PeriodDays = [...]int{1, 7, 30}
 
 const (
 	topRows = 5
@@ -18,32 +16,12 @@ const (
 	longestPause = 5 * time.Minute
 )
 
-// Overview is what the Usage tab shows.
-type Overview struct {
-	Periods  [len(PeriodDays)]Period
-	Warnings []monitor.Warning
-}
-
-// Period sums some days.
-type Period struct {
-	Total
-	Active                      time.Duration // in which any agent was at work
-	Bars                        []Bar         // hours for one day, else days
-	Harnesses, Projects, Models []Row         // largest first
-}
-
-// Bar is one hour or day.
-type Bar struct {
-	Start     time.Time
-	Harnesses []Row // in the period's order
-}
-
 // Overview brings the store up to date and sums the days up to now.
-func (h History) Overview(ctx context.Context, now time.Time, calendar Calendar, prices settings.Prices) (Overview, error) {
-	var overview Overview
+func (h History) Overview(ctx context.Context, now time.Time, calendar Calendar, prices settings.Prices) (report.Overview, error) {
+	var overview report.Overview
 	warnings, err := h.withUsage(ctx, func(c *catalog) error {
-		var sums [len(PeriodDays)]*periodSum
-		for i, days := range PeriodDays {
+		var sums [len(report.PeriodDays)]*periodSum
+		for i, days := range report.PeriodDays {
 			sums[i] = newPeriodSum(now, calendar, days)
 		}
 		longest, projects := sums[len(sums)-1], c.projectNames()
@@ -93,7 +71,7 @@ func activeMinutes(called map[*conversation][]int64) map[int64]bool {
 type periodSum struct {
 	edges                       []int64 // of the bars, and the end of the last
 	bars                        []tally
-	total                       Total
+	total                       report.Total
 	harnesses, projects, models tally
 }
 
@@ -114,7 +92,7 @@ func newPeriodSum(now time.Time, calendar Calendar, days int) *periodSum {
 
 func (p *periodSum) holds(at int64) bool { return at >= p.edges[0] && at < p.edges[len(p.bars)] }
 
-func (p *periodSum) add(one *call, total Total, harness monitor.Harness, project string) {
+func (p *periodSum) add(one *call, total report.Total, harness monitor.Harness, project string) {
 	after, _ := slices.BinarySearch(p.edges, one.time+1)
 	p.total.Add(total)
 	p.bars[after-1].row(group{key: string(harness)}).Add(total)
@@ -123,11 +101,11 @@ func (p *periodSum) add(one *call, total Total, harness monitor.Harness, project
 	p.models.row(group{key: one.model}).Add(total)
 }
 
-func (p *periodSum) period(active map[int64]bool) Period {
-	top := func(t tally) []Row { return t.largestFirst()[:min(len(t), topRows)] }
-	period := Period{Total: p.total, Harnesses: p.harnesses.largestFirst(), Projects: top(p.projects), Models: top(p.models)}
+func (p *periodSum) period(active map[int64]bool) report.Period {
+	top := func(t tally) []report.Row { return t.largestFirst()[:min(len(t), topRows)] }
+	period := report.Period{Total: p.total, Harnesses: p.harnesses.largestFirst(), Projects: top(p.projects), Models: top(p.models)}
 	for i, bar := range p.bars {
-		stacked := Bar{Start: time.UnixMilli(p.edges[i])}
+		stacked := report.Bar{Start: time.UnixMilli(p.edges[i])}
 		for _, harness := range period.Harnesses {
 			if part := bar[group{key: harness.Key}]; part != nil {
 				stacked.Harnesses = append(stacked.Harnesses, *part)

@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 )
 
-func (h *home) find(text string, limit int) history.Results {
+func (h *home) find(text string, limit int) report.Results {
 	h.Helper()
 	results, err := h.Search(h.Context(), text, limit)
 	h.must(err)

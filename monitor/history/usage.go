@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -11,10 +10,8 @@ import (
 
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/monitor/history/report"
 )
-
-// FormatVersion is the version of the JSON documents of this package.
-const FormatVersion = 1
 
 // unknown is the key of calls whose journal does not record what is asked.
 const unknown = "unknown"
@@ -42,34 +39,8 @@ type Query struct {
 	Prices   settings.Prices
 }
 
-// Total sums calls.
-type Total struct {
-	Tokens   monitor.Tokens `json:"tokens"`
-	Requests int64          `json:"requests"`
-	// CostUSD covers the Priced requests: those whose cost is recorded, or whose prices the user gave.
-	CostUSD float64 `json:"cost_usd,omitempty"`
-	Priced  int64   `json:"priced_requests,omitempty"`
-}
-
-// Add takes another total in.
-func (t *Total) Add(u Total) {
-	*t = Total{t.Tokens.Plus(u.Tokens), t.Requests + u.Requests, t.CostUSD + u.CostUSD, t.Priced + u.Priced}
-}
-
-// Cost writes the cost, with a plus if some requests have no price. It is empty if none has one.
-func (t Total) Cost() string {
-	switch {
-	case t.Priced == 0:
-		return ""
-	case t.Priced < t.Requests:
-		return fmt.Sprintf("$%.2f+", t.CostUSD)
-	default:
-		return fmt.Sprintf("$%.2f", t.CostUSD)
-	}
-}
-
-func (c *call) total(prices settings.Prices) Total {
-	total := Total{Tokens: c.tokens, Requests: c.requests, CostUSD: c.cost}
+func (c *call) total(prices settings.Prices) report.Total {
+	total := report.Total{Tokens: c.tokens, Requests: c.requests, CostUSD: c.cost}
 	priced := c.cost > 0
 	if !priced && len(prices) > 0 {
 		total.CostUSD, priced = prices.Of(c.model).Cost(c.tokens.Input, c.tokens.Output, c.tokens.CacheRead, c.tokens.CacheWrite)
@@ -80,23 +51,8 @@ func (c *call) total(prices settings.Prices) Total {
 	return total
 }
 
-// Row is the total of one day, project, model, harness or session.
-type Row struct {
-	Key     string          `json:"key"`
-	Harness monitor.Harness `json:"harness,omitempty"` // of a session
-	Project string          `json:"project,omitempty"` // of a session
-	Total
-}
-
-// Report is the document that `agentik usage --json` prints. Days are in order; other rows come largest first.
-type Report struct {
-	Version  int               `json:"version"`
-	Warnings []monitor.Warning `json:"warnings,omitempty"`
-	Rows     []Row             `json:"rows"`
-}
-
 // Usage brings the store up to date and sums it.
-func (h History) Usage(ctx context.Context, query Query) (Report, error) {
+func (h History) Usage(ctx context.Context, query Query) (report.Usage, error) {
 	var rows tally
 	warnings, err := h.withUsage(ctx, func(c *catalog) error {
 		rows = tally{}
@@ -105,7 +61,7 @@ func (h History) Usage(ctx context.Context, query Query) (Report, error) {
 		}
 		projects, days, since := c.projectNames(), dayFinder{Calendar: query.Calendar}, milliseconds(query.Since)
 		var last group // calls come in runs
-		var row *Row
+		var row *report.Row
 		return c.eachCall(func(maker *conversation, one *call) {
 			if one.time < since {
 				return
@@ -131,11 +87,11 @@ func (h History) Usage(ctx context.Context, query Query) (Report, error) {
 			}
 		})
 	})
-	report := Report{FormatVersion, warnings, rows.largestFirst()}
+	usage := report.Usage{Version: report.FormatVersion, Warnings: warnings, Rows: rows.largestFirst()}
 	if query.By == ByDay {
-		slices.SortFunc(report.Rows, func(a, b Row) int { return cmp.Compare(a.Key, b.Key) })
+		slices.SortFunc(usage.Rows, func(a, b report.Row) int { return cmp.Compare(a.Key, b.Key) })
 	}
-	return report, err
+	return usage, err
 }
 
 type group struct {
@@ -143,21 +99,21 @@ type group struct {
 	harness monitor.Harness
 }
 
-type tally map[group]*Row
+type tally map[group]*report.Row
 
-func (t tally) row(g group) *Row {
+func (t tally) row(g group) *report.Row {
 	row := t[g]
 	if row == nil {
-		row = &Row{Key: cmp.Or(g.key, unknown), Harness: g.harness}
+		row = &report.Row{Key: cmp.Or(g.key, unknown), Harness: g.harness}
 		t[g] = row
 	}
 	return row
 }
 
-func (t tally) largestFirst() []Row {
+func (t tally) largestFirst() []report.Row {
 	type ranked struct {
 		tokens int64
-		*Row
+		*report.Row
 	}
 	order := make([]ranked, 0, len(t))
 	for _, row := range t {
@@ -169,7 +125,7 @@ func (t tally) largestFirst() []Row {
 		}
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Harness, b.Harness))
 	})
-	rows := make([]Row, len(order))
+	rows := make([]report.Row, len(order))
 	for i, one := range order {
 		const micro = 1e6 // finer digits depend on the order of the sum
 		rows[i] = *one.Row

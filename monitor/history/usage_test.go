@@ -19,7 +19,7 @@ import (
 
 func (h *home) wantTruth(truth map[string]historygen.Session) {
 	h.Helper()
-	report := h.report(bySession)
+	report := h.usage(bySession)
 	if len(report.Rows) != len(truth) || len(report.Warnings) > 0 {
 		h.Fatalf("%d rows and %v, want %d", len(report.Rows), report.Warnings, len(truth))
 	}
@@ -56,7 +56,7 @@ func TestEveryCallCountsOnceHoweverTheJournalsArrive(t *testing.T) {
 					left[name] = left[name][cut:]
 				}
 			}
-			h.report(bySession)
+			h.usage(bySession)
 		}
 		h.wantTruth(truth)
 		for _, harness := range []string{".claude", ".codex", ".omp"} {
@@ -175,7 +175,7 @@ func TestNoPriceIsGuessed(t *testing.T) {
 	} {
 		config, err := settings.Parse([]byte("[usage.prices]\n" + prices))
 		h.must(err)
-		if got := h.report(history.Query{By: history.ByModel, Prices: config.Usage.Prices}).Rows[0].Cost(); got != want {
+		if got := h.usage(history.Query{By: history.ByModel, Prices: config.Usage.Prices}).Rows[0].Cost(); got != want {
 			t.Errorf("with %q the cost is %q, want %q", prices, got, want)
 		}
 	}
@@ -207,12 +207,12 @@ func TestADamagedStoreIsSetAsideWhole(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			h.add(transcript("a"), reply("shop", "1", noon, 1, ""))
-			h.report(bySession)
+			h.usage(bySession)
 			damaged := damage(h.read(h.UsageStore))
 			h.must(os.WriteFile(h.UsageStore, damaged, 0o600))
 			h.wantOutput(history.Query{By: history.ByModel}, "map[Opus:1]")
 			aside, _ := filepath.Glob(h.UsageStore + ".damaged-*")
-			warnings := h.report(bySession).Warnings
+			warnings := h.usage(bySession).Warnings
 			if len(aside) != 1 || !bytes.Equal(h.read(aside[0]), damaged) || len(warnings) != 1 || !strings.Contains(warnings[0].Message, aside[0]) {
 				t.Fatalf("set aside: %v; warnings: %v", aside, warnings)
 			}
@@ -222,7 +222,7 @@ func TestADamagedStoreIsSetAsideWhole(t *testing.T) {
 
 func TestAStoreOfALaterReleaseIsLeftAlone(t *testing.T) {
 	h := newHome(t)
-	h.report(bySession)
+	h.usage(bySession)
 	db, err := sql.Open("sqlite", h.UsageStore)
 	h.must(err)
 	_, err = db.Exec("PRAGMA user_version = 99")

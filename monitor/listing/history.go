@@ -13,12 +13,13 @@ import (
 	"agentik/internal/plain"
 	"agentik/monitor"
 	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 	"agentik/monitor/quota"
 )
 
 // Usage prints a report and its total. The cost is left out where nothing has one.
-func Usage(out io.Writer, by history.Grouping, rows []history.Row) error {
-	total := history.Row{Key: "Total"}
+func Usage(out io.Writer, by history.Grouping, rows []report.Row) error {
+	total := report.Row{Key: "Total"}
 	for _, r := range rows {
 		total.Add(r.Total)
 	}
@@ -61,7 +62,7 @@ func Usage(out io.Writer, by history.Grouping, rows []history.Row) error {
 }
 
 // Hits prints each hit's session, and its snippet below. On a terminal the match is bold.
-func Hits(out io.Writer, hits []history.Hit, terminal bool) error {
+func Hits(out io.Writer, hits []report.Hit, terminal bool) error {
 	var text strings.Builder
 	for _, hit := range hits {
 		when := "-"

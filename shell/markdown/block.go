@@ -1,8 +1,9 @@
-// Package markdown turns an agent's text into a flat list of small blocks. No block is larger than
+// Package markdown holds an agent's text as a flat list of small blocks. No block is larger than
 // a frame can lay out, whatever the text, and nothing in it is fetched or run.
 package markdown
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,9 +11,10 @@ import (
 	"agentik/internal/plain"
 )
 
+// The most that one block holds.
 const (
-	maxBlockBytes = 640
-	maxBlockLines = 10
+	MaxBytes = 640
+	MaxLines = 10
 )
 
 // Kind says how a block is drawn.
@@ -46,6 +48,12 @@ type Span struct {
 	Text  string
 	Style Style
 	URL   string // set only for http and https
+}
+
+// IsWebAddress reports whether a link may be opened: only http and https may.
+func IsWebAddress(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != ""
 }
 
 // Cell is the text of a block, or of one column of a table row.
@@ -93,11 +101,11 @@ func (b *Block) Equal(other *Block) bool {
 
 // Plain is text shown as it was typed.
 func Plain(text string) []Block {
-	return split(Block{}, []Span{{Text: strings.TrimSpace(plain.Text(text))}})
+	return Split(Block{}, []Span{{Text: strings.TrimSpace(plain.Text(text))}})
 }
 
 // Code is text shown as a code block. A diff is coloured.
-func Code(text string) []Block { return code(Block{}, text) }
+func Code(text string) []Block { return CodeShaped(Block{}, text) }
 
 // TitledCode is Code under a title.
 func TitledCode(title, text string) []Block {
@@ -108,14 +116,15 @@ func TitledCode(title, text string) []Block {
 	return blocks
 }
 
-func code(shape Block, source string) []Block {
+// CodeShaped is Code with the depth and language of shape.
+func CodeShaped(shape Block, source string) []Block {
 	shape.Kind = CodeLines
 	text := plain.Text(strings.TrimRight(source, "\r\n"))
 	spans := []Span{{Text: text}}
 	if isDiff(shape.Language, text) {
 		spans = diffSpans(text)
 	}
-	blocks := split(shape, spans)
+	blocks := Split(shape, spans)
 	if len(blocks) > 0 {
 		// What is copied is what is shown: hidden escapes must not reach a terminal by paste.
 		blocks[0].Source = text
@@ -147,8 +156,8 @@ func diffSpans(text string) []Span {
 	return spans
 }
 
-// split cuts spans into blocks of the given shape: at a line end if it can, else after a sentence, else at a space.
-func split(shape Block, spans []Span) []Block {
+// Split cuts spans into blocks of the given shape: at a line end if it can, else after a sentence, else at a space.
+func Split(shape Block, spans []Span) []Block {
 	var blocks []Block
 	var current []Span
 	bytes, lines := 0, 0
@@ -167,7 +176,7 @@ func split(shape Block, spans []Span) []Block {
 	}
 	for _, span := range spans {
 		for rest := span.Text; rest != ""; {
-			length := fit(rest, maxBlockBytes-bytes, maxBlockLines-lines, len(current) == 0)
+			length := fit(rest, MaxBytes-bytes, MaxLines-lines, len(current) == 0)
 			if length > 0 {
 				span.Text, rest = rest[:length], rest[length:]
 				current = append(current, span)

@@ -12,7 +12,7 @@ import (
 
 	"agentik/internal/plain"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 	"agentik/shell/theme"
 )
 
@@ -29,7 +29,7 @@ type chart struct {
 	hovered  bool
 }
 
-func (c *chart) widget(v *View, bars []history.Bar, hourly bool, colorOf func(harness string) color.NRGBA) layout.Widget {
+func (c *chart) widget(v *View, bars []report.Bar, hourly bool, colorOf func(harness string) color.NRGBA) layout.Widget {
 	return func(gtx layout.Context) layout.Dimensions {
 		th, plot := v.Theme, image.Pt(gtx.Constraints.Max.X, gtx.Dp(plotHeight))
 		size := plot.Add(image.Pt(0, gtx.Dp(axisHeight)))
@@ -83,7 +83,7 @@ func (c *chart) track(gtx layout.Context) {
 }
 
 // stack draws one bar within area, which the tallest bar fills. A bar with any tokens is never invisible.
-func stack(gtx layout.Context, area image.Rectangle, bar history.Bar, most int64, colorOf func(harness string) color.NRGBA) {
+func stack(gtx layout.Context, area image.Rectangle, bar report.Bar, most int64, colorOf func(harness string) color.NRGBA) {
 	var below int64
 	bottom := area.Max.Y
 	for _, part := range bar.Harnesses {
@@ -94,14 +94,14 @@ func stack(gtx layout.Context, area image.Rectangle, bar history.Bar, most int64
 	}
 }
 
-func totalOf(bar history.Bar) (total history.Total) {
+func totalOf(bar report.Bar) (total report.Total) {
 	for _, part := range bar.Harnesses {
 		total.Add(part.Total)
 	}
 	return total
 }
 
-func describeBar(bar history.Bar) string {
+func describeBar(bar report.Bar) string {
 	total := totalOf(bar)
 	parts := []string{plain.Abbreviated(total.Tokens.Total()) + " tokens", total.Cost()}
 	for _, part := range bar.Harnesses {

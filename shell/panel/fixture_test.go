@@ -69,7 +69,7 @@ func (f *fixture) settle() {
 	for len(f.loads) > 0 {
 		load := f.loads[0]
 		f.loads, f.pages = f.loads[1:], f.pages+1
-		load.Transcript.Apply(load.Request, state.Prepare(statetest.Page(f.messages, load.Request), f.readErr))
+		load.Transcript.Apply(load.Request, Prepare(statetest.Page(f.messages, load.Request), f.readErr))
 		f.Refresh()
 	}
 	f.Advance(250 * time.Millisecond)

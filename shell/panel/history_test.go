@@ -14,7 +14,7 @@ import (
 
 	"agentik/internal/settings"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 	"agentik/monitor/quota"
 	"agentik/shell/canvas/canvastest"
 	"agentik/shell/state"
@@ -49,9 +49,9 @@ func answer[Document any](f *fixture, question string, document Document, fault 
 	f.settle()
 }
 
-func overview() (o history.Overview) {
-	row := func(key string, tokens int) history.Row {
-		return history.Row{Key: key, Total: history.Total{Tokens: monitor.Tokens{CacheRead: int64(tokens)}, Requests: 10}}
+func overview() (o report.Overview) {
+	row := func(key string, tokens int) report.Row {
+		return report.Row{Key: key, Total: report.Total{Tokens: monitor.Tokens{CacheRead: int64(tokens)}, Requests: 10}}
 	}
 	for p, bars := range []int{24, 7, 30} {
 		period, claude, codex := &o.Periods[p], 0, 0
@@ -61,13 +61,13 @@ func overview() (o history.Overview) {
 				start = canvastest.Start.Truncate(24 * time.Hour).Add(time.Duration(i) * time.Hour)
 			}
 			first, second := (1+i*i%7)*1e6, i%3*1e6
-			period.Bars = append(period.Bars, history.Bar{Start: start, Harnesses: []history.Row{row("claude", first), row("codex", second)}})
+			period.Bars = append(period.Bars, report.Bar{Start: start, Harnesses: []report.Row{row("claude", first), row("codex", second)}})
 			claude, codex = claude+first, codex+second
 		}
 		period.Total, period.Active = row("", claude+codex).Total, 125*time.Minute
-		period.Harnesses = []history.Row{row("claude", claude), row("codex", codex)}
-		period.Projects = []history.Row{row("/home/dev/"+strings.Repeat("a-long-folder/", 9)+"shop", claude), row("website", codex)}
-		period.Models = []history.Row{row("claude-opus-5-6", claude), row("gpt-6.2-sol", codex)}
+		period.Harnesses = []report.Row{row("claude", claude), row("codex", codex)}
+		period.Projects = []report.Row{row("/home/dev/"+strings.Repeat("a-long-folder/", 9)+"shop", claude), row("website", codex)}
+		period.Models = []report.Row{row("claude-opus-5-6", claude), row("gpt-6.2-sol", codex)}
 		period.Models[1].CostUSD, period.Models[1].Priced = 12.5, 10
 	}
 	return o
@@ -111,7 +111,7 @@ func TestUsageIsAskedAgainOnlyAfterWorkOrAnExclusion(t *testing.T) {
 	f.model.SetSettings(excluding)
 	f.Refresh()
 	f.wantHidden("website")
-	answer(f, "usage --overview", history.Overview{}, errors.New("the disk is full"))
+	answer(f, "usage --overview", report.Overview{}, errors.New("the disk is full"))
 	f.wantShown("the disk is full")
 	f.Click("Try again")
 	answer(f, "usage --overview", overview(), nil)
@@ -120,7 +120,7 @@ func TestUsageIsAskedAgainOnlyAfterWorkOrAnExclusion(t *testing.T) {
 
 func TestQuotasShowWhatRemainsAndHowOldThatIs(t *testing.T) {
 	now := canvastest.Start
-	report := quota.Report{Quotas: []quota.Quota{
+	usage := quota.Report{Quotas: []quota.Quota{
 		{Provider: "Codex", Plan: "plus", Limit: "5 hours", Remaining: new(0.02), Resets: now.Add(-time.Hour), Observed: now.Add(-3 * time.Hour)},
 		{Provider: "Codex", Plan: "plus", Limit: "7 days", Remaining: new(0.65), Resets: now.Add(93 * time.Hour), Observed: now.Add(-3 * time.Hour)},
 		{
@@ -129,7 +129,7 @@ func TestQuotasShowWhatRemainsAndHowOldThatIs(t *testing.T) {
 		},
 	}}
 	f := show(t, state.TabQuotas, statetest.Busy())
-	answer(f, "quotas --json", report, nil)
+	answer(f, "quotas --json", usage, nil)
 	f.wantShown("Codex · plus", "Reset since it was read", "65% left", "in 3d 21h", "as of 3h ago", "21 requests left", "Overage is off")
 	f.wantHidden("2% left")
 	f.Golden("quotas")
@@ -154,12 +154,12 @@ func TestASearchHitOpensItsMessage(t *testing.T) {
 	f.Type("-größe")
 	f.Click(searchAll)
 	f.Type("n")
-	answer(f, "search --json -- -größe", history.Results{}, nil)
-	hit := history.Hit{
+	answer(f, "search --json -- -größe", report.Results{}, nil)
+	hit := report.Hit{
 		ID: "old", Harness: monitor.Codex, Project: "shop", Title: "Cart sizes", Role: monitor.RoleUser, Time: canvastest.Start, Cursor: 120,
 		Snippet: "…die Schuh-Größen " + strings.Repeat("and more words ", 9), Match: [2]int{12, 21},
 	}
-	answer(f, "search --json -- -größen", history.Results{Hits: []history.Hit{hit, hit}, More: true}, nil)
+	answer(f, "search --json -- -größen", report.Results{Hits: []report.Hit{hit, hit}, More: true}, nil)
 	f.Golden("search")
 	f.Press(key.NameReturn)
 	f.settle()

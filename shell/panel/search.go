@@ -10,7 +10,7 @@ import (
 
 	"agentik/internal/plain"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 	"agentik/shell/state"
 	"agentik/shell/theme"
 	"agentik/shell/typeset"
@@ -22,10 +22,10 @@ const searchAll = "Search all history"
 type searchPage struct {
 	view    *View
 	editor  widget.Editor
-	results state.Inquiry[history.Results]
+	results state.Inquiry[report.Results]
 	list    scroller
 
-	shown    *history.Results
+	shown    *report.Results
 	snippets map[snippetKey]*typeset.Paragraph
 	entered  bool // Enter was pressed, and opens the first hit once that is known
 }
@@ -48,7 +48,7 @@ func (v *View) search() {
 	v.Theme.FocusEditor(&page.editor)
 }
 
-func (p *searchPage) hits() []history.Hit {
+func (p *searchPage) hits() []report.Hit {
 	if p.shown == nil {
 		return nil
 	}
@@ -69,9 +69,9 @@ func (p *searchPage) refocus() {
 	}
 }
 
-func (p *searchPage) open(hit *history.Hit) {
+func (p *searchPage) open(hit *report.Hit) {
 	place := state.Place{Page: state.PageActivity, Session: hit.Key()}
-	if hit.Role != history.RoleTitle {
+	if hit.Role != report.RoleTitle {
 		place.Opening = monitor.PageRequest{Direction: monitor.From, Cursor: hit.Cursor}
 	}
 	p.view.Open(place)
@@ -80,7 +80,7 @@ func (p *searchPage) open(hit *history.Hit) {
 func (p *searchPage) layout(gtx layout.Context) layout.Dimensions {
 	v, th := p.view, p.view.Theme
 	p.entered = v.entered(gtx, &p.editor) || p.entered
-	var answer *history.Results
+	var answer *report.Results
 	body := v.placeholder("Prompts, replies and titles", "Of every agent on this machine, however old.")
 	if text := strings.TrimSpace(plain.Text(p.editor.Text())); text != "" {
 		inquire(gtx, v, &p.results, "search", "--json", "--", text)
@@ -113,7 +113,7 @@ func (p *searchPage) found(gtx layout.Context) layout.Dimensions {
 	return p.list.cards(gtx, th, append(cards, v.warnings(p.shown.Warnings)...))
 }
 
-var speakers = map[monitor.Role]string{monitor.RoleUser: "You", monitor.RoleAssistant: "Agent", history.RoleTitle: "Title"}
+var speakers = map[monitor.Role]string{monitor.RoleUser: "You", monitor.RoleAssistant: "Agent", report.RoleTitle: "Title"}
 
 func (p *searchPage) row(index int) layout.Widget {
 	th, hit := p.view.Theme, &p.shown.Hits[index]

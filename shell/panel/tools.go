@@ -39,7 +39,7 @@ func (p *toolsPage) layout(gtx layout.Context) layout.Dimensions {
 			id := monitor.MessageID{Part: len(page.Messages)}
 			page.Messages = append(page.Messages, monitor.Message{ID: id, Role: monitor.RoleTool, Tool: tool})
 		}
-		p.reader.setEntries(state.Prepare(page, nil).Entries)
+		p.reader.setEntries(Prepare(page, nil).Entries)
 	}
 	body := p.reader.layout
 	if len(p.shown) == 0 {

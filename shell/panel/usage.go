@@ -10,7 +10,7 @@ import (
 
 	"agentik/internal/plain"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 	"agentik/shell/state"
 	"agentik/shell/theme"
 )
@@ -18,14 +18,14 @@ import (
 // usageTab shows the tokens of the last days.
 type usageTab struct {
 	view     *View
-	overview state.Inquiry[history.Overview]
+	overview state.Inquiry[report.Overview]
 	period   int
 	chart    chart
 	list     scroller
 }
 
 func newUsageTab(v *View) *usageTab {
-	return &usageTab{view: v, period: 1, overview: state.Inquiry[history.Overview]{Live: true}}
+	return &usageTab{view: v, period: 1, overview: state.Inquiry[report.Overview]{Live: true}}
 }
 
 func (t *usageTab) move(by step) { t.list.scroll(by) }
@@ -44,10 +44,10 @@ func (t *usageTab) layout(gtx layout.Context) layout.Dimensions {
 	return t.list.cards(gtx, v.Theme, cards)
 }
 
-func (t *usageTab) summary(period *history.Period) layout.Widget {
+func (t *usageTab) summary(period *report.Period) layout.Widget {
 	v, th := t.view, t.view.Theme
 	var choices []theme.Segment
-	for i, days := range history.PeriodDays {
+	for i, days := range report.PeriodDays {
 		name := state.Plural(days, "day")
 		if days == 1 {
 			name = "Today"
@@ -68,14 +68,14 @@ func (t *usageTab) summary(period *history.Period) layout.Widget {
 			theme.Spread(8, th.Label(theme.Title, th.Text, plain.Abbreviated(tokens.Total())+" tokens"), th.Choices(choices...)),
 			th.Label(theme.Caption, th.Muted,
 				joined(state.Plural(int(period.Requests), "request"), hoursAndMinutes(period.Active)+" active", period.Cost()))),
-		t.chart.widget(v, period.Bars, history.PeriodDays[t.period] == 1, t.colorOf),
+		t.chart.widget(v, period.Bars, report.PeriodDays[t.period] == 1, t.colorOf),
 		theme.If(period.Requests > 0, theme.Column(2, theme.Flow(2, legend...), th.Label(theme.Caption.Wrapped(2), th.Muted, kinds)))))
 }
 
 // colorOf goes by the longest period, so that a harness keeps its colour in all three.
 func (t *usageTab) colorOf(harness string) color.NRGBA {
 	th, periods := t.view.Theme, &t.overview.Document.Periods
-	rank := slices.IndexFunc(periods[len(periods)-1].Harnesses, func(row history.Row) bool { return row.Key == harness })
+	rank := slices.IndexFunc(periods[len(periods)-1].Harnesses, func(row report.Row) bool { return row.Key == harness })
 	colors := [...]color.NRGBA{
 		th.Identities[0], th.Identities[1], th.Identities[4], th.Identities[3], th.Identities[2], th.Identities[5],
 		th.Completed, th.Accent, th.Edge,
@@ -83,7 +83,7 @@ func (t *usageTab) colorOf(harness string) color.NRGBA {
 	return colors[max(rank, 0)%len(colors)]
 }
 
-func (t *usageTab) ranking(title string, rows []history.Row, period *history.Period) layout.Widget {
+func (t *usageTab) ranking(title string, rows []report.Row, period *report.Period) layout.Widget {
 	th := t.view.Theme
 	lines := []layout.Widget{th.Label(theme.Status, th.Muted, title)}
 	for _, row := range rows {

@@ -27,25 +27,6 @@ type LoadedPage struct {
 	Found   *monitor.Session // for a session that the snapshot lacks
 }
 
-// Prepare parses a page. It can take long, so it belongs on the goroutine that read the page.
-func Prepare(page monitor.Page, err error) LoadedPage {
-	loaded := LoadedPage{Page: page, Err: err}
-	loaded.Page.Messages = nil
-	for _, message := range page.Messages {
-		entry := Entry{Message: message}
-		switch message.Role {
-		case monitor.RoleAssistant, monitor.RoleThinking:
-			entry.Blocks = markdown.Parse(message.Text)
-		case monitor.RoleTool:
-			entry.Blocks = slices.Concat(markdown.Code(message.Tool.Input), markdown.Code(message.Tool.Result))
-		default:
-			entry.Blocks = markdown.Plain(message.Text)
-		}
-		loaded.Entries = append(loaded.Entries, entry)
-	}
-	return loaded
-}
-
 // Transcript is the part of one conversation that is in memory.
 type Transcript struct {
 	Session monitor.Key

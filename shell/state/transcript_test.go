@@ -10,6 +10,14 @@ import (
 	"agentik/shell/state/statetest"
 )
 
+func loaded(page monitor.Page, err error) LoadedPage {
+	result := LoadedPage{Page: page, Err: err}
+	for _, message := range page.Messages {
+		result.Entries = append(result.Entries, Entry{Message: message})
+	}
+	return result
+}
+
 func TestTranscriptHoldsABoundedRunWithNoGaps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		messages := make([]monitor.Message, rapid.IntRange(0, 3*maxEntries).Draw(t, "messages"))
@@ -17,7 +25,7 @@ func TestTranscriptHoldsABoundedRunWithNoGaps(t *testing.T) {
 		transcript := NewTranscript(key("a"), monitor.PageRequest{})
 		read := func(reach Reach, most int) {
 			for load, needed := transcript.Need(watched, reach); needed; load, needed = transcript.Need(watched, reach) {
-				transcript.Apply(load.Request, Prepare(statetest.Page(messages, load.Request), nil))
+				transcript.Apply(load.Request, loaded(statetest.Page(messages, load.Request), nil))
 				if most--; most == 0 {
 					return
 				}
@@ -50,7 +58,7 @@ func TestTranscriptRereadsARewrittenJournalAndDoesNotRetryByItself(t *testing.T)
 		if !needed || load.Request.Direction != want {
 			t.Fatalf("asked for %+v (%v), want direction %v", load.Request, needed, want)
 		}
-		transcript.Apply(load.Request, Prepare(page, err))
+		transcript.Apply(load.Request, loaded(page, err))
 	}
 	answer(monitor.Latest, monitor.Page{}, errors.New("locked"))
 	if _, needed := transcript.Need(watched, Reach{}); needed {

@@ -11,6 +11,7 @@ import (
 	"agentik/internal/settings"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
+	"agentik/shell/panel"
 	"agentik/shell/state"
 )
 
@@ -90,7 +91,7 @@ func (s *screen) act(action state.Action) {
 	if load, isLoad := action.(state.LoadPage); isLoad {
 		s.transcript, s.loading = load.Transcript, true
 		go func() {
-			page := state.Prepare(s.engine.Transcript(context.Background(), s.chat, load.Request))
+			page := panel.Prepare(s.engine.Transcript(context.Background(), s.chat, load.Request))
 			s.loaded <- func() { load.Transcript.Apply(load.Request, page) }
 		}()
 	}

@@ -18,7 +18,7 @@ import (
 	"agentik/internal/historygen"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
-	"agentik/monitor/history"
+	"agentik/monitor/history/report"
 )
 
 func main() {
@@ -90,12 +90,12 @@ func (r rig) compare(truth map[string]historygen.Session) {
 }
 
 func (r rig) checkTotals(printed []byte, truth map[string]historygen.Session) {
-	var report history.Report
-	bench.Check(r.t, json.Unmarshal(printed, &report))
-	if len(report.Rows) != len(truth) {
-		r.t.Fatalf("%d sessions were counted, and there are %d", len(report.Rows), len(truth))
+	var usage report.Usage
+	bench.Check(r.t, json.Unmarshal(printed, &usage))
+	if len(usage.Rows) != len(truth) {
+		r.t.Fatalf("%d sessions were counted, and there are %d", len(usage.Rows), len(truth))
 	}
-	for _, row := range report.Rows {
+	for _, row := range usage.Rows {
 		if want := truth[row.Key]; row.Tokens != want.Tokens || row.Requests != want.Requests {
 			r.t.Fatalf("counted %+v, and the truth is %+v", row, want)
 		}

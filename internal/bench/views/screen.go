@@ -7,6 +7,7 @@ import (
 	"agentik/internal/bench"
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/shell/panel"
 	"agentik/shell/state"
 )
 
@@ -31,7 +32,7 @@ func newScreen(source *monitor.Monitor, snapshot monitor.Snapshot, at state.Plac
 func (s *screen) act(action state.Action) {
 	if load, isLoad := action.(state.LoadPage); isLoad {
 		go func() {
-			page := state.Prepare(s.source.Transcript(context.Background(), load.Transcript.Session, load.Request))
+			page := panel.Prepare(s.source.Transcript(context.Background(), load.Transcript.Session, load.Request))
 			s.loaded <- func() { load.Transcript.Apply(load.Request, page) }
 		}()
 	}

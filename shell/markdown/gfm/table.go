@@ -1,24 +1,26 @@
-package markdown
+package gfm
 
 import (
 	"unicode/utf8"
 
 	east "github.com/yuin/goldmark/extension/ast"
+
+	"agentik/shell/markdown"
 )
 
 // maxColumns is the most that fit the panel.
 const maxColumns = 6
 
-func (d *document) addTable(table *east.Table, shape Block) {
-	var rows [][]Cell
+func (d *document) addTable(table *east.Table, shape markdown.Block) {
+	var rows [][]markdown.Cell
 	widths := make([]int, len(table.Alignments))
 	fits := len(widths) <= maxColumns
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []Cell
+		var cells []markdown.Cell
 		size := 0
 		for node := row.FirstChild(); node != nil; node = node.NextSibling() {
 			column := len(cells)
-			cell := Cell{Spans: d.spans(node), Right: table.Alignments[column] == east.AlignRight}
+			cell := markdown.Cell{Spans: d.spans(node), Right: table.Alignments[column] == east.AlignRight}
 			length := 0
 			for _, span := range cell.Spans {
 				length += utf8.RuneCountInString(span.Text)
@@ -27,7 +29,7 @@ func (d *document) addTable(table *east.Table, shape Block) {
 			widths[column] = max(widths[column], min(length+3, widest), narrowest)
 			cells, size = append(cells, cell), size+length
 		}
-		rows, fits = append(rows, cells), fits && size <= maxBlockBytes
+		rows, fits = append(rows, cells), fits && size <= markdown.MaxBytes
 	}
 	if !fits {
 		d.addRecords(rows, shape)
@@ -41,27 +43,27 @@ func (d *document) addTable(table *east.Table, shape Block) {
 		for column := range cells {
 			cells[column].Share = float32(widths[column]) / float32(total)
 		}
-		shape.Kind, shape.Cells, shape.First, shape.Last = TableRow, cells, i == 0, i == len(rows)-1
+		shape.Kind, shape.Cells, shape.First, shape.Last = markdown.TableRow, cells, i == 0, i == len(rows)-1
 		d.blocks = append(d.blocks, shape)
 		shape.Marker = ""
 	}
 }
 
 // addRecords shows a table too wide for columns as one paragraph for each row.
-func (d *document) addRecords(rows [][]Cell, shape Block) {
+func (d *document) addRecords(rows [][]markdown.Cell, shape markdown.Block) {
 	for i, cells := range rows {
-		var spans []Span
+		var spans []markdown.Span
 		for column, cell := range cells {
 			if column > 0 {
-				spans = append(spans, Span{Text: "  |  "})
+				spans = append(spans, markdown.Span{Text: "  |  "})
 			}
 			for _, span := range cell.Spans {
 				if i == 0 {
-					span.Style |= Bold
+					span.Style |= markdown.Bold
 				}
 				spans = append(spans, span)
 			}
 		}
-		d.blocks = append(d.blocks, split(shape, spans)...)
+		d.blocks = append(d.blocks, markdown.Split(shape, spans)...)
 	}
 }

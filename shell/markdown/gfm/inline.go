@@ -1,7 +1,6 @@
-package markdown
+package gfm
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -9,21 +8,16 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"agentik/internal/plain"
+	"agentik/shell/markdown"
 )
 
-// IsWebAddress reports whether a link may be opened: only http and https may.
-func IsWebAddress(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != ""
-}
-
-func (d *document) spans(parent ast.Node) []Span {
+func (d *document) spans(parent ast.Node) []markdown.Span {
 	var runs spanBuilder
-	d.addInlines(&runs, parent, Span{})
+	d.addInlines(&runs, parent, markdown.Span{})
 	return runs.finish()
 }
 
-func (d *document) addInlines(runs *spanBuilder, parent ast.Node, outer Span) {
+func (d *document) addInlines(runs *spanBuilder, parent ast.Node, outer markdown.Span) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		look := outer
 		switch node := node.(type) {
@@ -34,19 +28,19 @@ func (d *document) addInlines(runs *spanBuilder, parent ast.Node, outer Span) {
 		case *ast.RawHTML:
 			runs.add(look, string(node.Segments.Value(d.source)))
 		case *ast.AutoLink:
-			runs.add(look.linked(node.URL(d.source)), string(node.Label(d.source)))
+			runs.add(linked(look, node.URL(d.source)), string(node.Label(d.source)))
 		case *east.TaskCheckBox:
 			runs.add(look, map[bool]string{true: "[x] ", false: "[ ] "}[node.IsChecked])
 		case *ast.CodeSpan:
-			look.Style |= InlineCode
+			look.Style |= markdown.InlineCode
 		case *east.Strikethrough:
-			look.Style |= Struck
+			look.Style |= markdown.Struck
 		case *ast.Emphasis:
-			look.Style |= map[int]Style{1: Italic, 2: Bold}[node.Level]
+			look.Style |= map[int]markdown.Style{1: markdown.Italic, 2: markdown.Bold}[node.Level]
 		case *ast.Link:
-			look = look.linked(node.Destination)
+			look = linked(look, node.Destination)
 		case *ast.Image:
-			look = look.linked(node.Destination)
+			look = linked(look, node.Destination)
 			runs.add(look, "Image: ")
 		}
 		d.addInlines(runs, node, look)
@@ -66,8 +60,8 @@ func (d *document) textOf(node *ast.Text) string {
 	return text
 }
 
-func (s Span) linked(destination []byte) Span {
-	if address := string(destination); IsWebAddress(address) {
+func linked(s markdown.Span, destination []byte) markdown.Span {
+	if address := string(destination); markdown.IsWebAddress(address) {
 		s.URL = address
 	}
 	return s
@@ -75,12 +69,12 @@ func (s Span) linked(destination []byte) Span {
 
 // spanBuilder joins neighbouring text that looks the same.
 type spanBuilder struct {
-	spans []Span
-	look  Span
+	spans []markdown.Span
+	look  markdown.Span
 	text  strings.Builder
 }
 
-func (b *spanBuilder) add(look Span, text string) {
+func (b *spanBuilder) add(look markdown.Span, text string) {
 	if look != b.look {
 		b.finish()
 		b.look = look
@@ -88,9 +82,9 @@ func (b *spanBuilder) add(look Span, text string) {
 	b.text.WriteString(text)
 }
 
-func (b *spanBuilder) finish() []Span {
+func (b *spanBuilder) finish() []markdown.Span {
 	if b.text.Len() > 0 {
-		b.spans = append(b.spans, Span{Text: b.text.String(), Style: b.look.Style, URL: b.look.URL})
+		b.spans = append(b.spans, markdown.Span{Text: b.text.String(), Style: b.look.Style, URL: b.look.URL})
 		b.text.Reset()
 	}
 	return b.spans

@@ -1,4 +1,4 @@
-package markdown
+package gfm
 
 import (
 	"strings"
@@ -8,13 +8,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"agentik/shell/markdown"
 )
 
 func TestInlineStyles(t *testing.T) {
 	blocks := Parse("a **b *c*** `d&amp;` ~~e~~ \\*f &lt; <i>&#27;")
-	want := []Span{
-		{Text: "a "}, {Text: "b ", Style: Bold}, {Text: "c", Style: Bold | Italic}, {Text: " "},
-		{Text: "d&amp;", Style: InlineCode}, {Text: " "}, {Text: "e", Style: Struck}, {Text: " *f < <i>"},
+	want := []markdown.Span{
+		{Text: "a "}, {Text: "b ", Style: markdown.Bold}, {Text: "c", Style: markdown.Bold | markdown.Italic}, {Text: " "},
+		{Text: "d&amp;", Style: markdown.InlineCode}, {Text: " "}, {Text: "e", Style: markdown.Struck}, {Text: " *f < <i>"},
 	}
 	if diff := cmp.Diff(want, blocks[0].Cells[0].Spans); diff != "" {
 		t.Fatal(diff)
@@ -36,7 +38,7 @@ func TestOnlyWebAddressesAreLinks(t *testing.T) {
 
 func TestStructure(t *testing.T) {
 	type shape struct {
-		Kind          Kind
+		Kind          markdown.Kind
 		Marker, Text  string
 		Indent, Quote int
 	}
@@ -46,15 +48,15 @@ func TestStructure(t *testing.T) {
 		got = append(got, shape{block.Kind, block.Marker, block.Text(), block.Indent, block.Quote})
 	}
 	want := []shape{
-		{Heading, "", "T", 0, 0}, {Paragraph, "3.", "a", 1, 0}, {Paragraph, "•", "b", 2, 0}, {Paragraph, "4.", "c", 1, 0},
-		{Paragraph, "", "q", 0, 1}, {Rule, "", "", 0, 0}, {TableRow, "", "x\ty", 0, 0}, {TableRow, "", "1\t2", 0, 0},
-		{CodeLines, "", "@@ h\n-old\n+new", 0, 0},
+		{markdown.Heading, "", "T", 0, 0}, {markdown.Paragraph, "3.", "a", 1, 0}, {markdown.Paragraph, "•", "b", 2, 0}, {markdown.Paragraph, "4.", "c", 1, 0},
+		{markdown.Paragraph, "", "q", 0, 1}, {markdown.Rule, "", "", 0, 0}, {markdown.TableRow, "", "x\ty", 0, 0}, {markdown.TableRow, "", "1\t2", 0, 0},
+		{markdown.CodeLines, "", "@@ h\n-old\n+new", 0, 0},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)
 	}
 	diff := blocks[len(blocks)-1]
-	if spans := diff.Cells[0].Spans; spans[0].Style != Hunk || spans[1].Style != Removed || spans[2].Style != Added {
+	if spans := diff.Cells[0].Spans; spans[0].Style != markdown.Hunk || spans[1].Style != markdown.Removed || spans[2].Style != markdown.Added {
 		t.Errorf("diff spans: %+v", spans)
 	}
 	if diff.Source != "@@ h\n-old\n+new" || !blocks[7].Cells[1].Right {
@@ -62,14 +64,14 @@ func TestStructure(t *testing.T) {
 	}
 }
 
-func checkBounded(t interface{ Fatalf(string, ...any) }, blocks []Block) {
+func checkBounded(t interface{ Fatalf(string, ...any) }, blocks []markdown.Block) {
 	for _, block := range blocks {
 		text := block.Text()
 		control := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
-		if utf8.RuneCountInString(text) > maxBlockBytes+maxColumns || !utf8.ValidString(text) || strings.ContainsFunc(text, control) {
+		if utf8.RuneCountInString(text) > markdown.MaxBytes+maxColumns || !utf8.ValidString(text) || strings.ContainsFunc(text, control) {
 			t.Fatalf("block of %d bytes: %.80q", len(text), text)
 		}
-		if block.Indent > maxDepth || block.Quote > maxDepth || strings.Count(text, "\n") > maxBlockLines && block.Kind != TableRow {
+		if block.Indent > maxDepth || block.Quote > maxDepth || strings.Count(text, "\n") > markdown.MaxLines && block.Kind != markdown.TableRow {
 			t.Fatalf("block too deep or tall: %+v", block)
 		}
 	}
@@ -98,7 +100,7 @@ func TestOnlyMessagesThatWouldStallTheParserLoseTheirMarkdown(t *testing.T) {
 		"```\n" + repeat("        some_name = other_name * 2\n", 3000) + "```":           true,
 		repeat("- **a** and _b_\n  - c\n\n", 8000):                                       true,
 	} {
-		if got := Parse("# Title\n\n" + body)[0].Kind == Heading; got != parsed {
+		if got := Parse("# Title\n\n" + body)[0].Kind == markdown.Heading; got != parsed {
 			t.Errorf("%.30q is read as Markdown: %v", body, got)
 		}
 	}
@@ -109,7 +111,7 @@ func TestSplittingLosesNothing(t *testing.T) {
 		words := rapid.SampledFrom([]string{"a", " ", "\n", "語", strings.Repeat("b", 300), strings.Repeat("é", 400)})
 		text := "x" + strings.Join(rapid.SliceOfN(words, 0, 60).Draw(t, "words"), "") + "x"
 		var joined strings.Builder
-		blocks := Code(text)
+		blocks := markdown.Code(text)
 		for _, block := range blocks {
 			if !block.First && !block.Glued {
 				joined.WriteByte('\n')
