@@ -151,15 +151,16 @@ func (l *sessionList) thirdLine(item state.Item) layout.Widget {
 func (l *sessionList) groupRow(item state.Item, card theme.Box) layout.Widget {
 	v, th := l.view, l.view.Theme
 	card.Padding = theme.Pad(7, 12)
-	control := theme.Control{ID: idOf(item), Box: card, OnClick: func() { v.act(state.ToggleGroup{Group: item.Group}) }}
-	blocked, waiting := th.CountChips(item.Counts.Blocked, item.Counts.Waiting, v.model.AllReceded(item.Counts))
+	control := theme.Control{ID: idOf(item), Box: card, OnClick: func() { v.act(state.ToggleGroup{Group: item.Group.ID}) }}
+	counts := item.Group.Counts
+	blocked, waiting := th.CountChips(counts.Blocked, counts.Waiting, v.model.AllReceded(counts))
 	return l.list.row(th, control, func(bool) layout.Widget {
 		return theme.Spread(8,
 			theme.Row(12,
 				theme.Sized(rowOrb, 0, theme.Centered(th.Icon(theme.Chevron(item.Folded), 18, th.Muted))),
 				theme.Shrinking(0,
 					th.Label(theme.Strong, th.Text, item.Title),
-					theme.Padded(layout.Inset{Left: 8}, th.Label(theme.Caption, th.Muted, state.Plural(item.Counts.Total(), "session"))))),
+					theme.Padded(layout.Inset{Left: 8}, th.Label(theme.Caption, th.Muted, state.Plural(counts.Total(), "session"))))),
 			theme.Row(4, blocked, waiting))
 	})
 }

@@ -45,7 +45,7 @@ func idOf(item state.Item) theme.ID {
 	case state.ItemHeading:
 		return theme.ID{}
 	case state.ItemGroup:
-		return theme.ID{Name: "Project " + item.Title, Item: item.Group.Host + ":" + item.Group.Cwd}
+		return theme.ID{Name: "Project " + item.Title, Item: item.Group.ID.Host + ":" + item.Group.ID.Cwd}
 	default:
 		return theme.ID{Name: "Open session", Session: item.Session.Key()}
 	}

@@ -69,6 +69,24 @@ func TestACrowdDoesNotFloodTheDesktop(t *testing.T) {
 	}
 }
 
+func TestEveryChangeInACrowdIsNoticed(t *testing.T) {
+	f := observing(t)
+	for blocked := range 6 {
+		var crowd []monitor.Session
+		for i := range 200 - blocked {
+			crowd = append(crowd, session(fmt.Sprint(i), monitor.Running))
+		}
+		crowd[blocked].State = monitor.Blocked
+		f.observe(crowd...)
+		if gone := key(fmt.Sprint(len(crowd))); f.Session(gone) != nil {
+			t.Fatalf("%v is still listed", gone)
+		}
+		if expanded := f.Expanded(f.now); blocked > 0 && (expanded == nil || expanded.ID != crowd[blocked].ID) {
+			t.Fatalf("session %d is blocked, and the pill is expanded for %+v", blocked, expanded)
+		}
+	}
+}
+
 func TestPrivacyHidesProjectAndTask(t *testing.T) {
 	f := observing(t, session("secret", monitor.Running))
 	f.change(func(s *settings.Settings) { s.Notify, s.Privacy = true, true })

@@ -23,18 +23,23 @@ const (
 // GroupID identifies a project.
 type GroupID struct{ Host, Cwd string }
 
-// Item is one entry of the Sessions or the Attention list.
-type Item struct {
-	Kind    ItemKind
-	Session *monitor.Session // of a session or a subagent
-	Title   string           // of a group or a heading
-	Group   GroupID          // of a group
-	Counts  Counts           // of a group
-	Folded  bool             // a group's sessions, or a session's subagents, are hidden
+// Group is a project that has several sessions.
+type Group struct {
+	ID     GroupID
+	Counts Counts
+}
 
+// Item is one entry of the Sessions or the Attention list. It is small, since a list is made anew at every change.
+type Item struct {
+	Session   *monitor.Session // of a session or a subagent
+	Title     string           // of a group or a heading
+	Group     *Group           // of a group
 	Subagents int
-	InGroup   bool
-	Joined    bool // it continues the card of the item before it
+
+	Kind    ItemKind
+	Folded  bool // a group's sessions, or a session's subagents, are hidden
+	InGroup bool
+	Joined  bool // it continues the card of the item before it
 }
 
 // SessionList is the Sessions tab: live sessions by project, then recent outcomes.
@@ -83,7 +88,7 @@ func (m *Model) appendProject(items []Item, project GroupID, sessions []*monitor
 	if grouped {
 		folded := m.foldedGroups[project] && !m.settings.Presentation && !filtered
 		items = append(items, Item{
-			Kind: ItemGroup, Title: sessions[0].Project, Group: project, Counts: m.count(sessions), Folded: folded,
+			Kind: ItemGroup, Title: sessions[0].Project, Group: &Group{project, m.count(sessions)}, Folded: folded,
 		})
 		if folded {
 			return items

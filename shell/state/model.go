@@ -27,8 +27,9 @@ type Model struct {
 	loaded   bool
 	snapshot monitor.Snapshot
 	sessions map[monitor.Key]*monitor.Session
-	live     []*monitor.Session // top level, oldest first
-	outcomes []*monitor.Session // top level, newest first
+	spare    map[monitor.Key]*monitor.Session // empty, or nil
+	live     []*monitor.Session               // top level, oldest first
+	outcomes []*monitor.Session               // top level, newest first
 	children map[monitor.Key][]*monitor.Session
 
 	looks         map[monitor.Key]look
@@ -111,6 +112,7 @@ func (m *Model) HighContrast() bool {
 func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification {
 	before, order := m.sessions, m.live
 	m.index(snapshot)
+	defer m.recycle(before)
 	m.revision++
 	news := m.forgetResolved(now)
 	for _, group := range [][]*monitor.Session{m.live, m.outcomes} {
@@ -130,6 +132,15 @@ func (m *Model) Observe(snapshot monitor.Snapshot, now time.Time) []Notification
 	return news
 }
 
+// recycle keeps an old index for the next snapshot, but only while there is a crowd: a map never shrinks.
+func (m *Model) recycle(index map[monitor.Key]*monitor.Session) {
+	const worthKeeping = 100 // sessions
+	if len(m.sessions) >= worthKeeping {
+		clear(index)
+		m.spare = index
+	}
+}
+
 // wasReported tells a row that a request or a status has brought from a session that was merely found.
 func (m *Model) wasReported(session *monitor.Session) bool {
 	return session.Harness == monitor.Script && session.Host == "" || len(m.RequestsOf(session.Key())) > 0
@@ -143,7 +154,9 @@ func (m *Model) index(snapshot monitor.Snapshot) {
 			break
 		}
 	}
-	m.sessions = make(map[monitor.Key]*monitor.Session, len(snapshot.Sessions))
+	if m.sessions, m.spare = m.spare, nil; m.sessions == nil {
+		m.sessions = make(map[monitor.Key]*monitor.Session, len(snapshot.Sessions))
+	}
 	m.children = map[monitor.Key][]*monitor.Session{}
 	m.live, m.outcomes = make([]*monitor.Session, 0, len(snapshot.Sessions)), nil
 	for i := range snapshot.Sessions {
