@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"agentik/chat/acp"
 	"agentik/internal/plain"
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -93,7 +93,7 @@ func (c *conversation) begin(message Message) {
 		c.lastTurn, c.prompt = monitor.TurnOpen, plain.Line(message.Text, lineLength)
 		c.transcript.prompt(message, now)
 	}
-	signal(c.wake)
+	wake.Send(c.wake)
 }
 
 // finish ends the turn. Whatever the user wrote and the agent did not take up goes back into the draft.
@@ -138,68 +138,4 @@ func (c *conversation) cancel() {
 	}
 	c.withdrawRequests(true)
 	c.returnQueue()
-}
-
-const lineLength = 300
-
-func (c *conversation) rowKey() monitor.Key {
-	return monitor.Key{Harness: c.harness, ID: cmp.Or(c.key.ID, string(c.id))}
-}
-
-func (c *conversation) snapshot() Chat {
-	record := c.engine.store.known.Harnesses[c.harness]
-	chat := Chat{
-		ID: c.id, Harness: c.harness, Key: c.key, Cwd: c.cwd,
-		Status: c.status, Failure: c.failure, Hint: c.hint,
-		Mode:   picker(c.settings.Mode, "").Chosen(),
-		Model:  picker(c.settings.Model, c.wishes.model),
-		Effort: picker(c.settings.Effort, c.wishes.effort),
-		Plan:   c.plan, Context: c.context, Queue: c.queue,
-		Warm: c.warm, CanSteer: c.can.Steering, Version: c.transcript.version,
-	}
-	if c.ended.IsZero() && !c.warm || c.key.ID == "" {
-		chat.Model = Picker{cmp.Or(c.wishes.model, c.wishes.usualModel), record.Models}
-		chat.Effort = Picker{cmp.Or(c.wishes.effort, c.wishes.usualEffort), record.Efforts}
-	}
-	if len(c.requests) > 0 && c.turn != nil {
-		chat.Status = Blocked
-	}
-	chat.Row = c.row(chat)
-	return chat
-}
-
-func (c *conversation) row(chat Chat) monitor.Session {
-	session := monitor.Session{
-		ID: c.rowKey().ID, Harness: c.harness, ForkedFrom: c.start.Fork,
-		State: monitor.Waiting, LastTurn: c.lastTurn, Failure: plain.Line(c.failure, lineLength),
-		Cwd: c.cwd, Project: filepath.Base(c.cwd), Title: c.title, Prompt: c.prompt,
-		Model: plain.Line(chat.Model.Chosen().Label(), lineLength), Context: c.context,
-		Reply: c.transcript.reply(), Tools: c.transcript.latestTools(),
-		Ownership: monitor.Hosted, Evidence: "a chat of Agentik's, as its agent reports over ACP",
-		Started: c.started, TurnStarted: c.turnStarted, LastActivity: c.lastActivity,
-	}
-	if len(c.processes) > 0 {
-		session.PID = c.processes[0]
-	}
-	for _, item := range c.plan {
-		session.Todos.Total++
-		if item.Status == PlanCompleted {
-			session.Todos.Done++
-		} else if item.Status == PlanInProgress && session.Task == "" {
-			session.Task = item.Text
-		}
-	}
-	switch {
-	case len(c.requests) > 0:
-		session.State, session.Question = monitor.Blocked, c.requests[0].question
-	case c.turn != nil:
-		session.State = monitor.Running
-	case !c.warm:
-		session.End("a chat of Agentik's whose agent has ended")
-		session.Ended = c.ended
-	}
-	if session = session.Inferred(); chat.Status == Starting {
-		session.Work = monitor.Connecting
-	}
-	return session
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentik/internal/control"
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -98,10 +99,10 @@ func (e *Engine) ShowIn(ctx context.Context, dir string, id ChatID, changed <-ch
 		shown := make(chan struct{}, 1)
 		args := e.showArgs(id)
 		go func() {
-			defer signal(shown)
+			defer wake.Send(shown)
 			// Without a running Agentik there is nothing to show it in.
 			_ = showMethod.Stream(call, dir, args, func(control.None) error {
-				signal(shown)
+				wake.Send(shown)
 				return nil
 			})
 		}()

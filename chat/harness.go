@@ -68,3 +68,43 @@ func findCommand(name monitor.Harness, table settings.Harness, env loginenv.Env)
 	argv[0] = program
 	return argv, nil
 }
+
+// Prepare looks for harnesses and recent folders in the background. Call it when the panel opens.
+func (e *Engine) Prepare() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.prepared = true
+	e.prepare()
+}
+
+func (e *Engine) prepare() {
+	if e.life.Err() != nil {
+		return
+	}
+	e.workers.Go(func() {
+		env := e.options.Env()
+		defer e.change()()
+		e.load()
+		e.missing = map[monitor.Harness]error{}
+		for _, name := range harnessNames(e.config.tables) {
+			_, e.missing[name] = findCommand(name, e.config.tables[string(name)], env)
+		}
+	})
+}
+
+func (e *Engine) describe(name monitor.Harness) Harness {
+	record, known := e.store.known.Harnesses[name], profileOf(name)
+	missing, looked := e.missing[name]
+	harness := Harness{
+		Name: name, Installed: looked && missing == nil,
+		CanResume: known.command != nil, CanFork: known.forks,
+		Models: record.Models, Efforts: record.Efforts, Preferences: record.Preferences,
+	}
+	if missing != nil {
+		harness.Hint = missing.Error()
+	}
+	if record.HasRun {
+		harness.CanResume, harness.CanFork = record.Resumes, record.Forks
+	}
+	return harness
+}

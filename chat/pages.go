@@ -30,7 +30,8 @@ func (e *Engine) Transcript(ctx context.Context, id ChatID, request monitor.Page
 	t := &c.transcript
 	if older := t.history; older != nil && request.Direction == monitor.Before && request.Cursor <= t.first() {
 		e.mu.Unlock()
-		page, err := e.monitor(nil).Transcript(ctx, older.key, monitor.PageRequest{Direction: monitor.Before, Cursor: older.before, Limit: request.Limit})
+		wanted := monitor.PageRequest{Direction: monitor.Before, Cursor: older.before, Limit: request.Limit}
+		page, err := e.monitor(nil).Transcript(ctx, older.key, wanted)
 		e.mu.Lock()
 		switch {
 		case err != nil:

@@ -14,6 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/tidwall/gjson"
 
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -74,7 +75,7 @@ func (s *store) warn(err error) {
 func (e *Engine) remember(edit func(*knowledge)) {
 	edit(&e.store.known)
 	e.store.edits = append(e.store.edits, edit)
-	signal(e.unsaved)
+	wake.Send(e.unsaved)
 }
 
 // save is called by Run alone.

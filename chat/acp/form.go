@@ -74,7 +74,8 @@ func parseFieldChoices(schema gjson.Result) []inbox.Option {
 	}
 	for _, item := range slices.Concat(schema.Get("oneOf").Array(), schema.Get("anyOf").Array()) {
 		value := item.Get("const").String()
-		choices = append(choices, inbox.Option{ID: value, Label: cmp.Or(item.Get("title").Str, value), Description: item.Get("description").Str})
+		label := cmp.Or(item.Get("title").Str, value)
+		choices = append(choices, inbox.Option{ID: value, Label: label, Description: item.Get("description").Str})
 	}
 	return choices
 }

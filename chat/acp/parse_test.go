@@ -18,7 +18,10 @@ func TestAPermissionShowsAllOfItsCall(t *testing.T) {
 	}{
 		{
 			"input in an earlier update",
-			[]string{`{"toolCallId":"1","title":"ls","rawInput":{"command":"ls","cwd":"/srv","unsandboxed":true}}`, `{"toolCallId":"1","title":null,"rawInput":{}}`},
+			[]string{
+				`{"toolCallId":"1","title":"ls","rawInput":{"command":"ls","cwd":"/srv","unsandboxed":true}}`,
+				`{"toolCallId":"1","title":null,"rawInput":{}}`,
+			},
 			"Run a command|ls|[]|cwd: /srv\nunsandboxed: true",
 		},
 		{"the command only as a title", []string{`{"toolCallId":"1","kind":"execute","title":"rm a\nrm b"}`}, "Run a command|rm a\nrm b|[]|"},
@@ -42,7 +45,8 @@ func TestSettings(t *testing.T) {
 		{"id":"llm","category":"model","currentValue":"m","options":[{"group":"a","options":[{"value":"m"},{"value":"n"}]}]},
 		{"id":"reasoning_effort","currentValue":"low","options":[{"value":"low"}]},
 		{"id":"fast","category":"model","type":"boolean","currentValue":true}]}`))
-	if settings.Model.configID != "llm" || !settings.Model.Has("n") || settings.Effort.Current != "low" || settings.Mode.method != "session/set_mode" {
+	if settings.Model.configID != "llm" || !settings.Model.Has("n") ||
+		settings.Effort.Current != "low" || settings.Mode.method != "session/set_mode" {
 		t.Errorf("%+v", settings)
 	}
 	later := settings.With(parseSettings(gjson.Parse(`{"configOptions":[{"id":"llm","category":"model","currentValue":"n","options":[]}]}`)))

@@ -58,11 +58,13 @@ func parseSettings(result gjson.Result) Settings {
 	var settings Settings
 	if modes := result.Get("modes"); modes.IsObject() {
 		settings.Mode = ModeSetting
-		settings.Mode.Current, settings.Mode.Choices = modes.Get("currentModeId").Str, parseChoices(modes.Get("availableModes"), "id")
+		settings.Mode.Current = modes.Get("currentModeId").Str
+		settings.Mode.Choices = parseChoices(modes.Get("availableModes"), "id")
 	}
 	if models := result.Get("models"); models.IsObject() {
 		settings.Model = Setting{method: "session/set_model", argument: "modelId"}
-		settings.Model.Current, settings.Model.Choices = models.Get("currentModelId").Str, parseChoices(models.Get("availableModels"), "modelId")
+		settings.Model.Current = models.Get("currentModelId").Str
+		settings.Model.Choices = parseChoices(models.Get("availableModels"), "modelId")
 	}
 	for _, option := range result.Get("configOptions").Array() {
 		id := option.Get("id").Str

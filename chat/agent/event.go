@@ -1,6 +1,9 @@
 package agent
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Event is one thing that happens in a turn. Events come in order, on the goroutine that called Prompt.
 type Event interface{ event() }
@@ -45,3 +48,11 @@ func (ToolEnded) event()     {}
 func (Retrying) event()      {}
 func (Compacted) event()     {}
 func (Delegated) event()     {}
+
+// Notice is the event as a sentence for the user.
+func (r Retrying) Notice() string {
+	return fmt.Sprintf("Trying again in %v, since %v", r.Wait, r.Cause)
+}
+
+// Notice is the event as a sentence for the user.
+func (Compacted) Notice() string { return "The conversation was compacted." }

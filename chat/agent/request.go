@@ -17,7 +17,8 @@ var interrupted = Result{Output: "The agent stopped before this call returned. I
 func (a *Agent) request() fantasy.Call {
 	var call fantasy.Call
 	for _, tool := range a.config.Tools {
-		call.Tools = append(call.Tools, fantasy.FunctionTool{Name: tool.Name, Description: tool.Description, InputSchema: schema.ToMap(tool.Schema)})
+		offered := fantasy.FunctionTool{Name: tool.Name, Description: tool.Description, InputSchema: schema.ToMap(tool.Schema)}
+		call.Tools = append(call.Tools, offered)
 	}
 	add := func(message Message) {
 		if converted := convert(message, a.config.Model.Name); len(converted.Content) > 0 {

@@ -13,6 +13,7 @@ import (
 	"agentik/chat/inbox"
 	"agentik/internal/control"
 	"agentik/internal/proc"
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -69,12 +70,7 @@ func (d *Desk) Register(server *control.Server) {
 // Changed has one receiver, and yields a value when Observe has news that the inbox does not signal.
 func (d *Desk) Changed() <-chan struct{} { return d.changed }
 
-func (d *Desk) signal() {
-	select {
-	case d.changed <- struct{}{}:
-	default:
-	}
-}
+func (d *Desk) signal() { wake.Send(d.changed) }
 
 // Exclude names the projects from which nothing is shown. Their pending requests are withdrawn.
 func (d *Desk) Exclude(excluded monitor.Exclusions) {

@@ -67,7 +67,9 @@ func (u user) chat(args ...string) *exec.Cmd {
 	u.Cleanup(cancel)
 	command := exec.CommandContext(ctx, filepath.Join(bin, "agentik"), append([]string{"chat", "--harness", "scripted"}, args...)...)
 	command.Dir = u.home
-	command.Env = []string{"HOME=" + u.home, "XDG_RUNTIME_DIR=" + u.home, "PATH=/usr/bin:/bin", fmt.Sprint(monitor.ProcessRootVariable, "=", os.Getpid())}
+	command.Env = []string{
+		"HOME=" + u.home, "XDG_RUNTIME_DIR=" + u.home, "PATH=/usr/bin:/bin", fmt.Sprint(monitor.ProcessRootVariable, "=", os.Getpid()),
+	}
 	return command
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"agentik/chat"
 	"agentik/internal/plain"
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -59,10 +60,7 @@ func (t Turn) Run(ctx context.Context, engine *chat.Engine, start chat.Start) er
 		if !current.Status.Busy() {
 			return out.conclude(current)
 		}
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
+		wake.Send(changed)
 		<-engine.Changed()
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"agentik/internal/wake"
 )
 
 // A request beyond these limits is refused. None that is pending is ever pushed out.
@@ -168,9 +170,4 @@ func (in *Inbox) index(id ID) int {
 	return slices.IndexFunc(in.pending, func(r Request) bool { return r.ID == id })
 }
 
-func (in *Inbox) signal() {
-	select {
-	case in.changed <- struct{}{}:
-	default:
-	}
-}
+func (in *Inbox) signal() { wake.Send(in.changed) }

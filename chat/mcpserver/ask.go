@@ -44,7 +44,8 @@ func (s server) ask(
 		ways = append(ways, func(ctx context.Context) (*mcp.CallToolResult, error) {
 			asked := request
 			err := asked.Ask(ctx, s.desk, sender, timeout, func() {})
-			return result(asked.Approved(), "Request %s is %s: %s", asked.ID, asked.Standing, cmp.Or(asked.Response.Choice, "no answer")), err
+			choice := cmp.Or(asked.Response.Choice, "no answer")
+			return result(asked.Approved(), "Request %s is %s: %s", asked.ID, asked.Standing, choice), err
 		})
 	}
 	if args.Local != elicitOff && canElicit(call.Session) {

@@ -73,7 +73,8 @@ func accept(id string) *mcp.ElicitResult {
 func TestTheToolsThroughThePanel(t *testing.T) {
 	r := desktest.Start(t)
 	h, ctx := connect(t, r.Client, false), t.Context()
-	h.call(ctx, "status_update", `{"message":"Testing","threadId":"t","contentMode":"private","metadata":{"a":"b"}}`)(`ok: Sent status update \w+ for t: Testing`)
+	const status = `{"message":"Testing","threadId":"t","contentMode":"private","metadata":{"a":"b"}}`
+	h.call(ctx, "status_update", status)(`ok: Sent status update \w+ for t: Testing`)
 
 	want := h.call(ctx, "steering", `{"title":"Which?","sessionId":"made up","choices":["Fast path",{"label":"Stop","kind":"deny"}]}`)
 	if asked := r.Choose("fast_path"); asked.Session.ID != "codex_7" || asked.From.Name != "editor" {

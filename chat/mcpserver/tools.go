@@ -48,7 +48,8 @@ func requestTool(name, description string, own properties, required ...string) *
 		"title":   text("The question, in one line."),
 		"body":    text("What the user needs to know to answer."),
 		"timeout": text("How long to wait, such as 90s or 2h. The default is " + tick.DefaultTimeout + "."),
-		"localElicitation": oneOf("auto also asks in this client, and the first answer wins. off asks only in Agentik, and only asks only here.",
+		"localElicitation": oneOf(
+			"auto also asks in this client, and the first answer wins. off asks only in Agentik, and only asks only here.",
 			elicitAuto, elicitOff, elicitOnly),
 	})
 	return tool(name, description, own, required...)

@@ -36,7 +36,8 @@ func (k *Keeper) withBacklog(ctx context.Context, snapshot monitor.Snapshot, his
 	for i := range snapshot.Sessions {
 		listed[snapshot.Sessions[i].Key()] = true
 	}
-	earlier.sessions = slices.DeleteFunc(earlier.sessions, func(s monitor.Session) bool { return listed[s.Key()] || excluded.Covers(s.Cwd) })
+	unwanted := func(s monitor.Session) bool { return listed[s.Key()] || excluded.Covers(s.Cwd) }
+	earlier.sessions = slices.DeleteFunc(earlier.sessions, unwanted)
 	snapshot.Sessions = slices.Concat(earlier.sessions, snapshot.Sessions)
 	slices.SortStableFunc(snapshot.Sessions, func(a, b monitor.Session) int { return a.Started.Compare(b.Started) })
 	return snapshot
@@ -55,7 +56,9 @@ func endedSince(ctx context.Context, history History, start time.Time) (ended []
 
 // withMissing adds to a snapshot the fate of each followed session that has left it, or that ended
 // while Agentik was not running. Each is looked for once.
-func (k *Keeper) withMissing(ctx context.Context, snapshot monitor.Snapshot, history History, traced map[monitor.Key]bool) monitor.Snapshot {
+func (k *Keeper) withMissing(
+	ctx context.Context, snapshot monitor.Snapshot, history History, traced map[monitor.Key]bool,
+) monitor.Snapshot {
 	missing := k.unsettled()
 	for i := range snapshot.Sessions {
 		delete(missing, snapshot.Sessions[i].Key())
@@ -73,7 +76,8 @@ func (k *Keeper) withMissing(ctx context.Context, snapshot monitor.Snapshot, his
 		if at := slices.IndexFunc(found[key.Harness], func(s monitor.Session) bool { return s.ID == key.ID }); at >= 0 {
 			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), found[key.Harness][at])
 		} else if inTurn && ctx.Err() == nil {
-			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), monitor.Session{ID: key.ID, Harness: key.Harness, State: monitor.Failed})
+			lost := monitor.Session{ID: key.ID, Harness: key.Harness, State: monitor.Failed}
+			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), lost)
 		}
 	}
 	return snapshot

@@ -24,12 +24,18 @@ func TestTheDaysSessionsGoIntoObsidiansDailyNote(t *testing.T) {
 	d := newFixture(t, "# {{date:dddd, MMMM Do}}\n")
 	vault := filepath.Dir(d.path)
 	d.must(os.Mkdir(filepath.Join(vault, ".obsidian"), 0o700))
-	d.must(os.WriteFile(filepath.Join(vault, ".obsidian", "daily-notes.json"), []byte(`{"folder":"Log","format":"YYYY/[day] DD-MM","template":"note"}`), 0o600))
+	const daily = `{"folder":"Log","format":"YYYY/[day] DD-MM","template":"note"}`
+	d.must(os.WriteFile(filepath.Join(vault, ".obsidian", "daily-notes.json"), []byte(daily), 0o600))
 	chosen := &settings.Settings{Notes: settings.Notes{Folder: settings.Path(vault)}}
 	d.Configure(chosen)
 	d.path = filepath.Join(vault, "Log", "2027", "day 02-01.md")
-	child := monitor.Session{ID: "c", Harness: monitor.OMP, Parent: "s1", Title: "Audit #all", State: monitor.Running, LastTurn: monitor.TurnOpen, LastActivity: nine}
-	yesterday := monitor.Session{ID: "old", Harness: monitor.OMP, State: monitor.Waiting, LastTurn: monitor.TurnCompleted, LastActivity: nine.Add(-10 * time.Hour)}
+	child := monitor.Session{
+		ID: "c", Harness: monitor.OMP, Parent: "s1", Title: "Audit #all",
+		State: monitor.Running, LastTurn: monitor.TurnOpen, LastActivity: nine,
+	}
+	yesterday := monitor.Session{
+		ID: "old", Harness: monitor.OMP, State: monitor.Waiting, LastTurn: monitor.TurnCompleted, LastActivity: nine.Add(-10 * time.Hour),
+	}
 	d.become(0, monitor.Running, monitor.TurnOpen, child, yesterday)
 	const childLines = "\t- DOING 09:00 🤖 Audit \\#all\n\t\t- 🔗 [Oh My Pi：Audit \\#all](agentik://session/omp/c)\n"
 	d.want("# Saturday, January 2nd\n- DOING 09:00 🤖 shop: Fix it\n\t- " + link + "\n" + childLines)
@@ -97,7 +103,9 @@ func TestTodaysSessionsThatEndedEarlierAreWrittenAtTheStart(t *testing.T) {
 	d.Observe(monitor.Snapshot{})
 	d.Run(ctx, history, func(map[monitor.Key]Task, error) {})
 	d.path = d.today.note.Path
-	if text := d.text(); strings.Count(text, "- PAUSED") != 2 || strings.Count(text, "🤖") != 2 || strings.Index(text, "Earlier") > strings.Index(text, "Later") {
+	text := d.text()
+	inOrder := strings.Index(text, "Earlier") < strings.Index(text, "Later")
+	if strings.Count(text, "- PAUSED") != 2 || strings.Count(text, "🤖") != 2 || !inOrder {
 		t.Fatal(text)
 	}
 }

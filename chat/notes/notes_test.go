@@ -112,7 +112,8 @@ func TestThePromptIsTheTaskAndItsChildren(t *testing.T) {
 }
 
 func TestWhatCannotBeDelegatedIsNamedAndLeftAlone(t *testing.T) {
-	const text = "---\n- a\n---\n# H\n````\n```\n- b\n````\n\n    - c\n- [x] d\n- DONE e\n- f\n\t- 🔗 [Claude：f](claude://resume?session=1)\n- - -\n- TODO\n"
+	const text = "---\n- a\n---\n# H\n````\n```\n- b\n````\n\n    - c\n- [x] d\n- DONE e\n" +
+		"- f\n\t- 🔗 [Claude：f](claude://resume?session=1)\n- - -\n- TODO\n"
 	for line, want := range map[int]string{
 		0: "no such line", 17: "no such line", 2: "front matter", 4: "no task", 7: "code block", 9: "no task", 10: "code block",
 		11: "finished", 12: "finished", 13: "already bound", 14: "no task", 15: "no task", 16: "no task",

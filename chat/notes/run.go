@@ -12,6 +12,7 @@ import (
 	"agentik/chat"
 	"agentik/internal/filewatch"
 	"agentik/internal/settings"
+	"agentik/internal/wake"
 	"agentik/monitor"
 )
 
@@ -34,10 +35,7 @@ func (k *Keeper) tell(change func()) {
 	k.inbox.Lock()
 	defer k.inbox.Unlock()
 	change()
-	select {
-	case k.wake <- struct{}{}:
-	default:
-	}
+	wake.Send(k.wake)
 }
 
 func (k *Keeper) takeInbox() (archived []monitor.Key) {

@@ -86,7 +86,8 @@ func addHook(f *jsonFile, program string) error {
 		return nil
 	}
 	command := quote(inbox.Quote(program, "hook", hook.ClaudeName))
-	return f.add(permissionHooks, "", fmt.Sprintf(`{"matcher":"*","hooks":[{"type":"command","command":%s,"timeout":%d}]}`, command, waitSeconds))
+	entry := fmt.Sprintf(`{"matcher":"*","hooks":[{"type":"command","command":%s,"timeout":%d}]}`, command, waitSeconds)
+	return f.add(permissionHooks, "", entry)
 }
 
 func removeHook(f *jsonFile, program string) {

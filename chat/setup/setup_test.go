@@ -107,7 +107,8 @@ func TestEverythingIsAddedOnceAndRemovedByteForByte(t *testing.T) {
 			h.run()
 			added := h.files()
 			for file, text := range added {
-				if !strings.Contains(text, h.Program) || name == "windows" && files[file] != "" && strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+				if !strings.Contains(text, h.Program) ||
+					name == "windows" && files[file] != "" && strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 					t.Fatalf("%s: %q", file, text)
 				}
 			}

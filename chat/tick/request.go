@@ -121,7 +121,8 @@ func (r *Request) identify(id inbox.ID, from inbox.Origin, created time.Time) {
 func (r *Request) shown() inbox.Request {
 	shown := inbox.Request{Title: r.Title, Body: r.Body, Command: r.Command, Argv: r.Argv}
 	for _, choice := range r.Choices {
-		option := inbox.Option{ID: choice.ID, Label: choice.Label, Flags: choice.Flags, Description: strings.Join(choice.Tags, tagSeparator)}
+		option := inbox.Option{ID: choice.ID, Label: choice.Label, Flags: choice.Flags}
+		option.Description = strings.Join(choice.Tags, tagSeparator)
 		if choice.Kind.Denies() {
 			option.Kind = inbox.RejectOnce
 		} else if r.Type == Sanction {

@@ -16,6 +16,7 @@ import (
 	"agentik/chat/agent/host"
 	"agentik/chat/agent/server"
 	"agentik/internal/plain"
+	"agentik/internal/version"
 )
 
 func main() {
@@ -39,7 +40,8 @@ func root() *cobra.Command {
 		Short: "Agentik's built-in coding agent",
 		Long: "Agentik's built-in coding agent, at work in the current folder.\n\n" +
 			"Set AGENTIK_MODEL to anthropic/NAME with ANTHROPIC_API_KEY, or to openai/NAME with OPENAI_API_KEY or OPENAI_BASE_URL.",
-		Args: cobra.NoArgs, SilenceUsage: true, SilenceErrors: true,
+		Version: version.String(),
+		Args:    cobra.NoArgs, SilenceUsage: true, SilenceErrors: true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		RunE: func(command *cobra.Command, _ []string) error {
 			if once && strings.TrimSpace(prompt) == "" {

@@ -6,18 +6,17 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"agentik/chat/desk"
 	"agentik/chat/mcpserver"
 	"agentik/internal/paths"
+	"agentik/internal/version"
 )
 
 func main() {
-	build, _ := debug.ReadBuildInfo()
-	server := mcpserver.New(desk.Client{Dir: paths.Runtime()}, build.Main.Version)
+	server := mcpserver.New(desk.Client{Dir: paths.Runtime()}, version.String())
 	// A signal needs no handler: the end of this process withdraws its requests.
 	if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
 		fmt.Fprintln(os.Stderr, "agentik:", err)

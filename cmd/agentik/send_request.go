@@ -105,7 +105,8 @@ func steeringCommand() *cobra.Command {
 
 func sanctionCommand() *cobra.Command {
 	var a asking
-	cmd := a.command("sanction [flags] [-- COMMAND...]", "Ask for approval, then run a command", func(cmd *cobra.Command, args []string) error {
+	const use = "sanction [flags] [-- COMMAND...]"
+	cmd := a.command(use, "Ask for approval, then run a command", func(cmd *cobra.Command, args []string) error {
 		own, argv := splitCommand(cmd, args)
 		if err := cmd.Flags().Parse(own); err != nil {
 			return err

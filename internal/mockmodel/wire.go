@@ -42,7 +42,8 @@ func (e events) callID(i int) string { return fmt.Sprintf("call_%d_%d", e.number
 
 func (e events) anthropic(reply Reply) {
 	usage := object{"input_tokens": InputTokens, "cache_read_input_tokens": CachedTokens, "output_tokens": 1}
-	e.send("message_start", object{"message": object{"id": "msg", "type": "message", "role": "assistant", "content": []object{}, "usage": usage}})
+	message := object{"id": "msg", "type": "message", "role": "assistant", "content": []object{}, "usage": usage}
+	e.send("message_start", object{"message": message})
 	index, reason := 0, "end_turn"
 	block := func(start object, deltas ...object) {
 		e.send("content_block_start", object{"index": index, "content_block": start})

@@ -111,7 +111,10 @@ func (a *agent) describe() object {
 		return items
 	}
 	option := func(name, category string) object {
-		return object{"id": name, "name": name, "category": category, "type": "select", "currentValue": a.settings[name], "options": list(name, "value")}
+		return object{
+			"id": name, "name": name, "category": category, "type": "select",
+			"currentValue": a.settings[name], "options": list(name, "value"),
+		}
 	}
 	session := object{"sessionId": a.session}
 	if *legacy {

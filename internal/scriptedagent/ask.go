@@ -8,7 +8,8 @@ import (
 
 // schema is raw text, so that its fields are not in the order of their names.
 const schema = `{"type":"object","required":["store"],"properties":{
-"store":{"type":"string","title":"Database","oneOf":[{"const":"sqlite","title":"SQLite","description":"One file"},{"const":"postgres","title":"Postgres"}]},
+"store":{"type":"string","title":"Database","oneOf":[
+	{"const":"sqlite","title":"SQLite","description":"One file"},{"const":"postgres","title":"Postgres"}]},
 "name":{"type":"string","title":"Table name","maxLength":20},
 "copies":{"type":"integer","title":"Copies","minimum":1.0,"default":2},
 "extras":{"type":"array","title":"Extras","items":{"enum":["backups","metrics"]}},
@@ -27,7 +28,10 @@ func (t *turn) ask(verb, rest string) bool {
 		t.permit(object{"toolCallId": id}, "Ran: "+rest, "Not run: "+rest)
 	case "edit":
 		id := t.announce("edit", object{"path": rest})
-		diff := object{"type": "diff", "path": rest, "oldText": "total := net * 1.2\nreturn total\n", "newText": "total := round(net * 1.2)\nreturn total\n"}
+		diff := object{
+			"type": "diff", "path": rest,
+			"oldText": "total := net * 1.2\nreturn total\n", "newText": "total := round(net * 1.2)\nreturn total\n",
+		}
 		t.permit(object{"toolCallId": id, "title": "Edit " + rest, "content": []object{diff}}, "Edited: "+rest, "Not edited: "+rest)
 	case "subagent":
 		t.subagent(rest)
@@ -39,10 +43,14 @@ func (t *turn) ask(verb, rest string) bool {
 	return true
 }
 
+func (t *turn) requestPermission(call object) (id int64, answer <-chan gjson.Result) {
+	return t.request("session/request_permission", object{"sessionId": t.session, "toolCall": call, "options": options})
+}
+
 // permit waits for the answer even after a cancellation, as Gemini CLI does.
 func (t *turn) permit(call object, done, refused string) {
 	id, _ := call["toolCallId"].(string)
-	_, answer := t.request("session/request_permission", object{"sessionId": t.session, "toolCall": call, "options": options})
+	_, answer := t.requestPermission(call)
 	switch (<-answer).Get("outcome.optionId").Str {
 	case "once", "always":
 		t.conclude(id, "completed", "done")
@@ -54,7 +62,9 @@ func (t *turn) permit(call object, done, refused string) {
 }
 
 func (t *turn) form(variant string) {
-	params := object{"sessionId": t.session, "mode": "form", "message": "How should the cart be stored?", "requestedSchema": json.RawMessage(schema)}
+	params := object{
+		"sessionId": t.session, "mode": "form", "message": "How should the cart be stored?", "requestedSchema": json.RawMessage(schema),
+	}
 	switch variant {
 	case "url":
 		params = object{"sessionId": t.session, "mode": "url", "message": "Sign in", "url": "https://example.com/login"}

@@ -44,7 +44,7 @@ func (t *turn) misbehave(verb, rest string) bool {
 		}
 	case "retract": // a request, after DURATION
 		length, _ := time.ParseDuration(rest)
-		id, answer := t.request("session/request_permission", object{"sessionId": t.session, "toolCall": object{"toolCallId": "r", "title": "Retracted"}, "options": options})
+		id, answer := t.requestPermission(object{"toolCallId": "r", "title": "Retracted"})
 		t.pause(length)
 		t.send(object{"method": "$/cancel_request", "params": object{"requestId": id}})
 		<-answer

@@ -17,7 +17,10 @@ func (t *turn) subagent(command string) {
 	routes.HandleFunc("GET /permission", func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode([]object{
 			{"id": "own", "sessionID": t.session, "permission": "edit"},
-			{"id": "per_1", "sessionID": "child", "permission": "bash", "patterns": []string{command}, "metadata": object{"command": command}},
+			{
+				"id": "per_1", "sessionID": "child", "permission": "bash",
+				"patterns": []string{command}, "metadata": object{"command": command},
+			},
 		})
 	})
 	routes.HandleFunc("POST /permission/per_1/reply", func(w http.ResponseWriter, request *http.Request) {

@@ -111,7 +111,8 @@ func (t *turn) work(verb, rest string) bool {
 	case "error":
 		t.failed = &failure{Code: -32603, Message: "Internal error: " + rest}
 	case "fault":
-		t.update(object{"sessionUpdate": "session_info_update", "_meta": object{"codex": object{"threadStatus": object{"type": "systemError"}}}})
+		status := object{"threadStatus": object{"type": "systemError"}}
+		t.update(object{"sessionUpdate": "session_info_update", "_meta": object{"codex": status}})
 		t.say(rest)
 	default:
 		return false
@@ -136,8 +137,11 @@ func (t *turn) burst(count int) {
 func (t *turn) announce(kind string, input object) string {
 	id := rand.Text()
 	t.spoke = false
-	t.update(object{"sessionUpdate": "tool_call", "toolCallId": id, "title": "Terminal", "kind": kind, "status": "pending", "rawInput": object{}})
-	t.update(object{"sessionUpdate": "tool_call_update", "toolCallId": id, "title": cmp.Or(input["command"], input["path"]), "rawInput": input})
+	t.update(object{
+		"sessionUpdate": "tool_call", "toolCallId": id, "title": "Terminal", "kind": kind, "status": "pending", "rawInput": object{},
+	})
+	title := cmp.Or(input["command"], input["path"])
+	t.update(object{"sessionUpdate": "tool_call_update", "toolCallId": id, "title": title, "rawInput": input})
 	return id
 }
 

@@ -69,9 +69,9 @@ func noteOf(event agent.Event) string {
 			return "  " + plain.Line(output[strings.LastIndexByte(output, '\n')+1:], width)
 		}
 	case agent.Retrying:
-		return fmt.Sprintf("Trying again in %v, since %v", event.Wait, event.Cause)
+		return event.Notice()
 	case agent.Compacted:
-		return "The conversation was compacted."
+		return event.Notice()
 	case agent.Delegated:
 		if note := noteOf(event.Event); note != "" {
 			return plain.Line(event.Subagent, width) + " " + note

@@ -86,13 +86,8 @@ func (h *Host) model(choice string) (agent.Model, error) {
 		Name: name, Choice: choice, Redact: h.keys.redact,
 		Context: cmp.Or(int64(table.Context), way.context), MaxOutput: cmp.Or(int64(table.MaxOutput), way.maxOutput),
 	}
-	if table.Thinking > 0 {
-		if !strings.EqualFold(provider, "anthropic") || table.Thinking < leastThinking || int64(table.Thinking) >= model.MaxOutput {
-			return agent.Model{}, fmt.Errorf("the model %s: thinking needs an anthropic model, and a budget of at least %d that is below max_output",
-				choice, leastThinking)
-		}
-		thinking := &anthropic.ThinkingProviderOption{BudgetTokens: int64(table.Thinking)}
-		model.Options = fantasy.ProviderOptions{anthropic.Name: &anthropic.ProviderOptions{Thinking: thinking}}
+	if model.Options, err = thinkingOptions(provider, int64(table.Thinking), model.MaxOutput); err != nil {
+		return agent.Model{}, fmt.Errorf("the model %s: %w", choice, err)
 	}
 	model.Connect = func(ctx context.Context) (fantasy.LanguageModel, error) {
 		current, err := key(ctx)
@@ -106,6 +101,17 @@ func (h *Host) model(choice string) (agent.Model, error) {
 		return provider.LanguageModel(ctx, name)
 	}
 	return model, nil
+}
+
+func thinkingOptions(provider string, budget, maxOutput int64) (fantasy.ProviderOptions, error) {
+	if budget <= 0 {
+		return nil, nil
+	}
+	if !strings.EqualFold(provider, "anthropic") || budget < leastThinking || budget >= maxOutput {
+		return nil, fmt.Errorf("thinking needs an anthropic model, and a budget of at least %d that is below max_output", leastThinking)
+	}
+	thinking := &anthropic.ThinkingProviderOption{BudgetTokens: budget}
+	return fantasy.ProviderOptions{anthropic.Name: &anthropic.ProviderOptions{Thinking: thinking}}, nil
 }
 
 // keySource never gives the provider's usual key to a server that the settings name.

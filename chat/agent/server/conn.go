@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"sync"
@@ -25,7 +28,7 @@ type incoming struct {
 	Error  *sdk.RequestError `json:"error"`
 }
 
-// conn is the sending half of JSON-RPC, and the calls that await an answer.
+// conn is JSON-RPC over lines, and the calls that await an answer.
 type conn struct {
 	writing sync.Mutex // guards out
 	out     io.Writer
@@ -81,4 +84,30 @@ func (c *conn) answer(message incoming) {
 		delete(c.waiting, string(message.ID))
 		answered <- message
 	}
+}
+
+// read hands on each request, and gives each answer to its call.
+func (c *conn) read(ctx context.Context, in io.Reader, requests chan<- incoming) error {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, maxLine)
+	for lines.Scan() {
+		var message incoming
+		switch err := json.Unmarshal(lines.Bytes(), &message); {
+		case len(bytes.TrimSpace(lines.Bytes())) == 0:
+		case err != nil:
+			c.reply(nil, nil, sdk.NewParseError(err.Error()))
+		case message.Method == "":
+			c.answer(message)
+		default:
+			select {
+			case requests <- message:
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("a message is longer than the limit of %d MiB", maxLine>>20)
+	}
+	return lines.Err()
 }

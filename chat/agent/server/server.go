@@ -2,8 +2,6 @@
 package server
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agentik/chat/agent/host"
+	"agentik/internal/version"
 )
 
 // server handles each request in the order of arrival. Only turns run beside that.
@@ -53,7 +52,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		}
 	}()
 	messages, ended := make(chan incoming), make(chan error, 1)
-	go func() { ended <- s.read(in, messages) }()
+	go func() { ended <- s.read(ctx, in, messages) }()
 	for {
 		select {
 		case message := <-messages:
@@ -64,31 +63,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			return nil
 		}
 	}
-}
-
-func (s *server) read(in io.Reader, requests chan<- incoming) error {
-	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, maxLine)
-	for lines.Scan() {
-		var message incoming
-		switch err := json.Unmarshal(lines.Bytes(), &message); {
-		case len(bytes.TrimSpace(lines.Bytes())) == 0:
-		case err != nil:
-			s.reply(nil, nil, sdk.NewParseError(err.Error()))
-		case message.Method == "":
-			s.answer(message)
-		default:
-			select {
-			case requests <- message:
-			case <-s.life.Done():
-				return nil
-			}
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("a message is longer than the limit of %d MiB", maxLine>>20)
-	}
-	return lines.Err()
 }
 
 // errLater stands for the answer of a request that gives its own.
@@ -126,7 +100,7 @@ func (s *server) dispatch(message incoming) (object, error) {
 func capabilities() object {
 	return object{
 		"protocolVersion": 1,
-		"agentInfo":       object{"name": "agentik-agent", "title": "Agentik", "version": "1"},
+		"agentInfo":       object{"name": "agentik-agent", "title": "Agentik", "version": version.String()},
 		"authMethods":     []object{},
 		"agentCapabilities": object{
 			"loadSession":         true,

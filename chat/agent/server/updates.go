@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -45,9 +44,9 @@ func (s *session) report(event agent.Event) {
 			s.update("usage_update", object{"used": used, "size": s.Model().Context})
 		}
 	case agent.Retrying:
-		s.notice(fmt.Sprintf("Trying again in %v, since %v", event.Wait, event.Cause))
+		s.notice(event.Notice())
 	case agent.Compacted:
-		s.notice("The conversation was compacted.")
+		s.notice(event.Notice())
 	default:
 		s.reportTool(event)
 	}

@@ -86,5 +86,6 @@ func pageText(page []byte) []byte {
 			text = append(text, '\n')
 		}
 	}
-	return bytes.Join(slices.DeleteFunc(slices.Collect(bytes.Lines(text)), func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }), nil)
+	isBlank := func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+	return bytes.Join(slices.DeleteFunc(slices.Collect(bytes.Lines(text)), isBlank), nil)
 }

@@ -88,7 +88,8 @@ func run(t swaytest.T, home string, argv []string) (milliseconds, mebibytes floa
 	defer model.Close()
 	command := exec.Command(argv[0], argv[1:]...)
 	command.Dir = home
-	command.Env = slices.Concat(model.Env("anthropic"), pointPeers(t, home, model.URL), []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")})
+	scratch := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+	command.Env = slices.Concat(model.Env("anthropic"), pointPeers(t, home, model.URL), scratch)
 	output, err := command.StdoutPipe()
 	bench.Check(t, err)
 	began := time.Now()
