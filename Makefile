@@ -1,4 +1,6 @@
 export CGO_ENABLED := 0
+# Without this tag agentik-agent is much larger: see docs/agent.md.
+export GOFLAGS := $(shell go env GOFLAGS) -tags=grpcnotrace
 
 # Each folder under internal/bench is a benchmark. `make bench BENCH=pill` runs one.
 BENCH ?= $(notdir $(patsubst %/,%,$(wildcard internal/bench/*/)))
@@ -6,7 +8,7 @@ BENCH ?= $(notdir $(patsubst %/,%,$(wildcard internal/bench/*/)))
 PREFIX ?= /usr/local
 VERSION ?= 0.1.0$(shell git log -1 --format=+g%h 2>/dev/null)
 BIN ?= bin
-NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.49.1
 PROGRAMS := $(notdir $(wildcard cmd/*))
 ROOT = $(DESTDIR)$(PREFIX)
 

@@ -9,8 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
 	"pgregory.net/rapid"
 
 	"agentik/monitor"
@@ -105,12 +106,14 @@ func TestNoConcurrentEditIsLost(t *testing.T) {
 
 func checkInert(t interface{ Fatalf(string, ...any) }, reply string) {
 	line := inert(reply)
-	var html bytes.Buffer
-	_ = goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte("x "+line), &html)
+	var rendered bytes.Buffer
+	source := []byte("x " + line)
+	document := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse(source)
+	_ = html.New(html.WithExtensions(extension.NewGFMHTMLRenderer())).Render(&rendered, source, document)
 	unescaped := strings.NewReplacer(`\\`, " ", `\[`, " ", `\#`, " ", `\=`, " ", `\%`, " ", `\$`, " ", `\^`, " ").Replace(line)
-	if strings.ContainsAny(line, "\r\n") || strings.Count(html.String(), "<") != 2 ||
+	if strings.ContainsAny(line, "\r\n") || strings.Count(rendered.String(), "<") != 2 ||
 		strings.ContainsAny(unescaped, "[#$^") || strings.Contains(unescaped, "==") || strings.Contains(unescaped, "%%") {
-		t.Fatalf("%q became %q, which renders as %q", reply, line, html.String())
+		t.Fatalf("%q became %q, which renders as %q", reply, line, rendered.String())
 	}
 }
 

@@ -13,8 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/google/uuid"
+	"uuid"
 
 	"agentik/chat/agent"
 	"agentik/internal/plain"
@@ -23,7 +22,7 @@ import (
 // Shelf is the folder of all sessions: sessions/PROJECT/TIME_ID.jsonl, and live/ for their writers.
 type Shelf string
 
-func newID() string { return uuid.NewString() }
+func newID() string { return uuid.NewV4().String() }
 
 // Create begins a session.
 func (s Shelf) Create(cwd string) (*Journal, error) { return s.create(Header{Cwd: cwd}, nil) }

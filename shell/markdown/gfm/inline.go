@@ -3,9 +3,10 @@ package gfm
 import (
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	east "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	east "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 
 	"agentik/internal/plain"
 	"agentik/shell/markdown"
@@ -13,58 +14,64 @@ import (
 
 func (d *document) spans(parent ast.Node) []markdown.Span {
 	var runs spanBuilder
+	runs.add(markdown.Span{}, checkbox(parent))
 	d.addInlines(&runs, parent, markdown.Span{})
 	return runs.finish()
 }
 
+// checkbox is what a paragraph begins with if it is the first of a task.
+func checkbox(paragraph ast.Node) string {
+	status, isTask := extension.TaskStatusOf(paragraph.Parent())
+	switch {
+	case !isTask || paragraph.PreviousSibling() != nil:
+		return ""
+	case status == extension.TaskStatusCompleted:
+		return "[x] "
+	default:
+		return "[ ] "
+	}
+}
+
 func (d *document) addInlines(runs *spanBuilder, parent ast.Node, outer markdown.Span) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range parent.Children() {
 		look := outer
 		switch node := node.(type) {
 		case *ast.Text:
-			runs.add(look, d.textOf(node))
-		case *ast.String:
-			runs.add(look, string(node.Value))
+			runs.add(look, d.decoded(node.Value))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				runs.add(look, "\n") // agents mean their line ends, as in a terminal
+			}
 		case *ast.RawHTML:
-			runs.add(look, string(node.Segments.Value(d.source)))
+			runs.add(look, node.Value.Str(d.source))
 		case *ast.AutoLink:
-			runs.add(linked(look, node.URL(d.source)), string(node.Label(d.source)))
-		case *east.TaskCheckBox:
-			runs.add(look, map[bool]string{true: "[x] ", false: "[ ] "}[node.IsChecked])
+			runs.add(linked(look, d.decoded(node.Destination)), d.decoded(node.Label))
 		case *ast.CodeSpan:
 			look.Style |= markdown.InlineCode
+			runs.add(look, d.decoded(node.Value))
 		case *east.Strikethrough:
 			look.Style |= markdown.Struck
 		case *ast.Emphasis:
-			look.Style |= map[int]markdown.Style{1: markdown.Italic, 2: markdown.Bold}[node.Level]
+			look.Style |= markdown.Italic
+		case *ast.Strong:
+			look.Style |= markdown.Bold
 		case *ast.Link:
-			look = linked(look, node.Destination)
+			look = linked(look, d.decoded(node.Destination))
 		case *ast.Image:
-			look = linked(look, node.Destination)
+			look = linked(look, d.decoded(node.Destination))
 			runs.add(look, "Image: ")
 		}
 		d.addInlines(runs, node, look)
 	}
 }
 
-func (d *document) textOf(node *ast.Text) string {
-	value := node.Value(d.source)
-	if node.IsRaw() {
-		return string(value)
-	}
-	// A character reference can spell a control character.
-	text := plain.Text(string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))))
-	if node.SoftLineBreak() || node.HardLineBreak() {
-		return text + "\n" // agents mean their line ends, as in a terminal
-	}
-	return text
-}
+// decoded cleans the text again, because a character reference can spell a control character.
+func (d *document) decoded(value text.Value) string { return plain.Text(value.Value(d.source)) }
 
-func linked(s markdown.Span, destination []byte) markdown.Span {
-	if address := string(destination); markdown.IsWebAddress(address) {
-		s.URL = address
+func linked(span markdown.Span, address string) markdown.Span {
+	if markdown.IsWebAddress(address) {
+		span.URL = address
 	}
-	return s
+	return span
 }
 
 // spanBuilder joins neighbouring text that looks the same.

@@ -7,12 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	east "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	east "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"agentik/internal/plain"
 	"agentik/shell/markdown"
@@ -21,7 +19,7 @@ import (
 // maxDepth is the deepest that lists, and quotes, are indented.
 const maxDepth = 5
 
-var sharedParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
+var sharedParser = sync.OnceValue(func() parser.Parser { return parser.New(parser.WithExtensions(extension.NewGFMParser())) })
 
 // Parse reads GitHub-flavoured Markdown. HTML is shown as text, and an image as a link to it.
 func Parse(message string) (blocks []markdown.Block) {
@@ -39,7 +37,7 @@ func parse(message string) []markdown.Block {
 		return markdown.Plain(message)
 	}
 	doc := document{source: []byte(source)}
-	doc.addChildren(sharedParser().Parse(text.NewReader(doc.source)), markdown.Block{})
+	doc.addChildren(sharedParser().Parse(doc.source), markdown.Block{})
 	return doc.blocks
 }
 
@@ -49,7 +47,7 @@ type document struct {
 }
 
 func (d *document) addChildren(parent ast.Node, shape markdown.Block) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range parent.Children() {
 		d.add(node, shape)
 		shape.Marker = ""
 	}
@@ -60,19 +58,15 @@ func (d *document) add(node ast.Node, shape markdown.Block) {
 	case *ast.Heading:
 		shape.Kind, shape.Level = markdown.Heading, node.Level
 		d.blocks = append(d.blocks, markdown.Split(shape, d.spans(node))...)
-	case *ast.Paragraph, *ast.TextBlock:
+	case *ast.Paragraph:
 		d.blocks = append(d.blocks, markdown.Split(shape, d.spans(node))...)
-	case *ast.FencedCodeBlock:
-		shape.Language = strings.ToLower(plain.Line(string(node.Language(d.source)), 24))
-		d.blocks = append(d.blocks, markdown.CodeShaped(shape, string(node.Lines().Value(d.source)))...)
 	case *ast.CodeBlock:
-		d.blocks = append(d.blocks, markdown.CodeShaped(shape, string(node.Lines().Value(d.source)))...)
+		language, _ := node.Language(d.source)
+		shape.Language = strings.ToLower(plain.Line(language, 24))
+		d.blocks = append(d.blocks, markdown.CodeShaped(shape, node.Value.Str(d.source))...)
 	case *ast.HTMLBlock:
-		html := node.Lines().Value(d.source)
-		if node.HasClosure() {
-			html = append(html, node.ClosureLine.Value(d.source)...)
-		}
-		d.blocks = append(d.blocks, markdown.Split(shape, []markdown.Span{{Text: strings.TrimSpace(string(html))}})...)
+		html := strings.TrimSpace(node.Value.Str(d.source))
+		d.blocks = append(d.blocks, markdown.Split(shape, []markdown.Span{{Text: html}})...)
 	case *ast.ThematicBreak:
 		shape.Kind, shape.First, shape.Last = markdown.Rule, true, true
 		d.blocks = append(d.blocks, shape)
@@ -89,7 +83,7 @@ func (d *document) add(node ast.Node, shape markdown.Block) {
 func (d *document) addList(list *ast.List, shape markdown.Block) {
 	shape.Indent = min(shape.Indent+1, maxDepth)
 	number := list.Start
-	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+	for item := range list.Children() {
 		shape.Marker = "•"
 		if list.IsOrdered() {
 			shape.Marker = strconv.Itoa(number) + "."

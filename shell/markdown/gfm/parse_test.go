@@ -23,6 +23,16 @@ func TestInlineStyles(t *testing.T) {
 	}
 }
 
+func TestTasksShowTheirCheckbox(t *testing.T) {
+	var got []string
+	for _, block := range Parse("- [x] done\n\n  more\n- [ ] open\n- plain") {
+		got = append(got, block.Text())
+	}
+	if diff := cmp.Diff([]string{"[x] done", "more", "[ ] open", "plain"}, got); diff != "" {
+		t.Fatal(diff)
+	}
+}
+
 func TestOnlyWebAddressesAreLinks(t *testing.T) {
 	var links []string
 	text := "[a](https://a.test/x) [b](file:///etc/passwd) [c](javascript:x) [d](-rf) ![e](http://e.test/i.png) http://f.test g@h.test"

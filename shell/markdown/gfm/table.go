@@ -1,9 +1,11 @@
 package gfm
 
 import (
+	"slices"
 	"unicode/utf8"
 
-	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	east "github.com/yuin/goldmark/v2/extension/ast"
 
 	"agentik/shell/markdown"
 )
@@ -13,14 +15,19 @@ const maxColumns = 6
 
 func (d *document) addTable(table *east.Table, shape markdown.Block) {
 	var rows [][]markdown.Cell
-	widths := make([]int, len(table.Alignments))
+	header := table.FirstChild()
+	lines := []ast.Node{header}
+	if body := header.NextSibling(); body != nil {
+		lines = slices.AppendSeq(lines, body.Children())
+	}
+	widths := make([]int, header.ChildCount())
 	fits := len(widths) <= maxColumns
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+	for _, row := range lines {
 		var cells []markdown.Cell
 		size := 0
-		for node := row.FirstChild(); node != nil; node = node.NextSibling() {
+		for node := range row.Children() {
 			column := len(cells)
-			cell := markdown.Cell{Spans: d.spans(node), Right: table.Alignments[column] == east.AlignRight}
+			cell := markdown.Cell{Spans: d.spans(node), Right: node.(*east.TableCell).Alignment == east.AlignRight}
 			length := 0
 			for _, span := range cell.Spans {
 				length += utf8.RuneCountInString(span.Text)
