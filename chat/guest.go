@@ -74,12 +74,12 @@ func (e *Engine) dismiss(id ChatID, shown *row) {
 // guestRows returns the guests that count: a live one for each session, or else the latest.
 func (e *Engine) guestRows(own []row) []row {
 	guests := slices.SortedFunc(maps.Values(e.guests), func(a, b *row) int {
-		return cmp.Or(listOrder(a.Session, b.Session), cmp.Compare(a.Session.ID, b.Session.ID))
+		return cmp.Or(monitor.ByAge(&a.Session, &b.Session), cmp.Compare(a.Session.ID, b.Session.ID))
 	})
 	var rows []row
 	for _, guest := range guests {
 		outranks := func(other row) bool {
-			return other.Session.Key() == guest.Session.Key() && listOrder(other.Session, guest.Session) <= 0
+			return other.Session.Key() == guest.Session.Key() && monitor.ByAge(&other.Session, &guest.Session) <= 0
 		}
 		if !e.config.excluded.Covers(guest.Session.Cwd) && !slices.ContainsFunc(own, outranks) && !slices.ContainsFunc(rows, outranks) {
 			rows = append(rows, *guest)

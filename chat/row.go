@@ -103,22 +103,9 @@ func (s State) Merge(snapshot monitor.Snapshot) monitor.Snapshot {
 	sessions = slices.DeleteFunc(sessions, func(seen monitor.Session) bool {
 		return seen.Host == "" && seen.State.Live() && seen.Parent == "" && agents[seen.PID] && !managed[seen.Key()]
 	})
-	slices.SortStableFunc(sessions, listOrder)
+	monitor.Sort(sessions)
 	snapshot.Sessions = sessions
 	return snapshot
-}
-
-func listOrder(a, b monitor.Session) int {
-	switch liveA, liveB := a.State.Live(), b.State.Live(); {
-	case liveA && liveB:
-		return a.Started.Compare(b.Started)
-	case liveA:
-		return -1
-	case liveB:
-		return 1
-	default:
-		return b.Ended.Compare(a.Ended)
-	}
 }
 
 // over adds what only the journal knows to what ACP says.

@@ -53,16 +53,5 @@ func assemble(reports []report, excluded Exclusions, scope Scope) Snapshot {
 }
 
 func listOrder(a, b *Session) int {
-	var byTime int
-	switch {
-	case a.State.Live() && b.State.Live():
-		byTime = a.Started.Compare(b.Started)
-	case a.State.Live():
-		return -1
-	case b.State.Live():
-		return 1
-	default:
-		byTime = b.Ended.Compare(a.Ended)
-	}
-	return cmp.Or(byTime, cmp.Compare(a.Harness, b.Harness), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(ByAge(a, b), cmp.Compare(a.Harness, b.Harness), cmp.Compare(a.ID, b.ID))
 }

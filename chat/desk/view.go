@@ -2,7 +2,6 @@ package desk
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"agentik/chat/inbox"
@@ -49,7 +48,8 @@ func (d *Desk) Observe(snapshot monitor.Snapshot, now time.Time) View {
 	}
 	view.Notify = d.showReports(&shown)
 	view.Pending = d.showRequests(&shown, view.Pending, now)
-	view.Snapshot.Sessions = shown.ordered()
+	monitor.Sort(shown.sessions)
+	view.Snapshot.Sessions = shown.sessions
 	return view
 }
 
@@ -129,32 +129,4 @@ func block(row *monitor.Session, question monitor.Question) {
 	if row.Harness == monitor.Script && row.LastTurn != "" {
 		row.LastTurn, row.Ended = monitor.TurnOpen, time.Time{}
 	}
-}
-
-// ordered lists the rows as a snapshot does. It sorts indexes, since a session is large.
-func (r *rows) ordered() []monitor.Session {
-	order := make([]int, len(r.sessions))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int {
-		switch a, b := &r.sessions[i], &r.sessions[j]; {
-		case a.State.Live() && b.State.Live():
-			return a.Started.Compare(b.Started)
-		case a.State.Live():
-			return -1
-		case b.State.Live():
-			return 1
-		default:
-			return b.Ended.Compare(a.Ended)
-		}
-	})
-	if slices.IsSorted(order) {
-		return r.sessions
-	}
-	sorted := make([]monitor.Session, len(order))
-	for i, from := range order {
-		sorted[i] = r.sessions[from]
-	}
-	return sorted
 }

@@ -128,17 +128,6 @@ func (h *Hosts) Merge(local monitor.Snapshot) monitor.Snapshot {
 		merged.Sessions = append(merged.Sessions, latest.visible(h.excluded, h.home)...)
 		merged.Warnings = append(merged.Warnings, latest.allWarnings(host)...)
 	}
-	slices.SortStableFunc(merged.Sessions, func(a, b monitor.Session) int {
-		switch {
-		case a.State.Live() && b.State.Live():
-			return a.Started.Compare(b.Started)
-		case a.State.Live():
-			return -1
-		case b.State.Live():
-			return 1
-		default:
-			return b.Ended.Compare(a.Ended)
-		}
-	})
+	monitor.Sort(merged.Sessions)
 	return merged
 }
