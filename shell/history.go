@@ -1,14 +1,10 @@
 package shell
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"os/exec"
-	"strings"
-	"syscall"
 	"time"
 
+	"agentik/internal/launch"
 	"agentik/monitor"
 	"agentik/shell/state"
 )
@@ -40,7 +36,7 @@ func (a *app) keepUsage(snapshot monitor.Snapshot) {
 	books.timer = a.after(keepDelay, func() {
 		books.timer = nil
 		a.spawn(func(ctx context.Context) {
-			if _, err := RunSelf(ctx, nil, lastOfAll, "usage", "--keep"); err != nil {
+			if _, err := launch.CommandLine.Output(ctx, launch.Child{Arguments: []string{"usage", "--keep"}, Niceness: lastOfAll}); err != nil {
 				a.post(ctx, func() { a.log(err) })
 			}
 		})
@@ -49,30 +45,10 @@ func (a *app) keepUsage(snapshot monitor.Snapshot) {
 
 func (a *app) inquire(inquiry state.Inquire) {
 	a.spawn(func(ctx context.Context) {
-		document, err := RunSelf(ctx, nil, politely, inquiry.Arguments...)
+		document, err := launch.CommandLine.Output(ctx, launch.Child{Arguments: inquiry.Arguments, Niceness: politely})
 		a.post(ctx, func() {
 			inquiry.Answer(document, err)
 			a.redrawPanels()
 		})
 	})
-}
-
-// RunSelf runs a subcommand of this very program, even if an upgrade has replaced its file. A nil env is our own.
-func RunSelf(ctx context.Context, env []string, niceness int, arguments ...string) ([]byte, error) {
-	var printed, said bytes.Buffer
-	child := exec.CommandContext(ctx, "/proc/self/exe", arguments...)
-	child.Args[0], child.Env, child.Stdout, child.Stderr = "agentik", env, &printed, &said
-	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	child.Cancel = func() error { return child.Process.Signal(syscall.SIGTERM) }
-	child.WaitDelay = time.Second
-	if err := child.Start(); err != nil {
-		return nil, err
-	}
-	// The group, because a process id would name only one of its threads.
-	_ = syscall.Setpriority(syscall.PRIO_PGRP, child.Process.Pid, niceness) // it may have ended already
-	err := child.Wait()
-	if reason := strings.TrimSpace(strings.ReplaceAll(said.String(), "agentik: ", "")); err != nil && reason != "" {
-		err = errors.New(reason)
-	}
-	return printed.Bytes(), err
 }

@@ -17,6 +17,7 @@ import (
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/shell/machine"
 )
 
 func chatCommand() *cobra.Command {
@@ -97,7 +98,7 @@ func newForegroundTurn(command *cobra.Command, config settings.Settings) (foregr
 		Ask:      foreground.Asker(turn.Runtime, os.Stdin, turn.Messages),
 		NoDrafts: true,
 	})
-	engine.Configure(config, monitorOptions(config))
+	engine.Configure(config, machine.MonitorOptions(config))
 	return turn, engine
 }
 

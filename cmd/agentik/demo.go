@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image/png"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"sync"
 	"syscall"
@@ -17,12 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentik/internal/demo"
-	"agentik/internal/settings"
-	"agentik/monitor"
-	"agentik/monitor/harnesses"
-	"agentik/shell"
+	"agentik/internal/launch"
 	"agentik/shell/state"
-	"agentik/shell/surface"
 )
 
 type demoFlags struct {
@@ -82,51 +75,44 @@ func (f *demoFlags) saveScreenshot(ctx context.Context, stage *demo.Stage) error
 	if !(f.scale >= 1 && f.scale <= 4) {
 		return fmt.Errorf("--scale %v is not between 1 and 4", f.scale)
 	}
-	config := settings.Default()
-	if f.light {
-		config.Theme.Mode = settings.ModeLight
-	}
-	snapshot := harnesses.Monitor(stage.Options()).Scan(ctx, monitor.LiveAndRecent)
-	answer := func(inquiry state.Inquire) {
-		inquiry.Answer(shell.RunSelf(ctx, append(stage.Environ(), f.quotas), 0, inquiry.Arguments...))
-	}
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, shell.Screenshot(snapshot, config, tab, f.scale, answer)); err != nil {
-		return err
-	}
-	return os.WriteFile(f.screenshot, encoded.Bytes(), 0o666)
+	_, err = launch.Shell.Output(ctx, launch.Child{
+		Arguments: []string{"--screenshot", f.screenshot, "--tab", string(tab), fmt.Sprint("--scale=", f.scale), fmt.Sprint("--light=", f.light)},
+		Env:       f.environ(stage, "PATH", "LANG", "TZ"),
+	})
+	return err
 }
 
-// runOnStage runs a second Agentik whose whole environment is the stage's, so that nothing
-// in it can reach the user's own files.
-func (f *demoFlags) runOnStage(command *cobra.Command, stage *demo.Stage) error {
-	display, err := surface.Connect()
-	if err != nil {
-		return withoutDisplayHint(err)
+// environ is the stage's environment and the named variables of ours, so that nothing run with it can reach the user's own files.
+func (f *demoFlags) environ(stage *demo.Stage, inherited ...string) []string {
+	env := append(stage.Environ(), f.quotas)
+	for _, name := range inherited {
+		if value, set := os.LookupEnv(name); set {
+			env = append(env, name+"="+value)
+		}
 	}
-	display.Close()
-	self, err := os.Executable()
-	if err != nil {
+	return env
+}
+
+func (f *demoFlags) runOnStage(command *cobra.Command, stage *demo.Stage) error {
+	if err := checkDisplay(command.Context()); err != nil {
 		return err
 	}
 	socket := cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")
 	if !filepath.IsAbs(socket) {
 		socket = filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), socket)
 	}
-	app := exec.CommandContext(command.Context(), self, fmt.Sprint("--desktop=", f.desktop), fmt.Sprint("--no-pill=", f.noPill))
-	app.Env = append(stage.Environ(), f.quotas, "WAYLAND_DISPLAY="+socket, "XDG_RUNTIME_DIR="+stage.Home)
-	for _, name := range []string{"PATH", "LANG", "TZ", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH",
-		"NIRI_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE"} {
-		if value, set := os.LookupEnv(name); set {
-			app.Env = append(app.Env, name+"="+value)
-		}
+	app, err := launch.Shell.Command(command.Context(), f.arguments()...)
+	if err != nil {
+		return err
 	}
+	app.Env = f.environ(stage, "PATH", "LANG", "TZ", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH",
+		"NIRI_SOCKET", "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE")
+	app.Env = append(app.Env, "WAYLAND_DISPLAY="+socket, "XDG_RUNTIME_DIR="+stage.Home)
 	if err := os.Symlink(filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "hypr"), filepath.Join(stage.Home, "hypr")); err != nil {
 		return err
 	}
 	app.Stderr = command.ErrOrStderr()
 	app.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	app.Cancel = func() error { return app.Process.Signal(syscall.SIGTERM) }
 	fmt.Fprintf(command.ErrOrStderr(), "Click the pill, or run: XDG_RUNTIME_DIR=%s agentik panel-toggle\nCtrl+C ends the demo.\n", stage.Home)
 	if err := app.Run(); command.Context().Err() == nil {
 		return err

@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"agentik/compositor/focus"
 	"agentik/internal/control"
 	"agentik/internal/paths"
 	"agentik/internal/plain"
-	"agentik/internal/proc"
 	"agentik/internal/settings"
 	"agentik/monitor"
 	"agentik/shell/jump"
+	"agentik/shell/machine"
 	"agentik/shell/state"
 )
 
@@ -64,10 +61,5 @@ func focusAlone(ctx context.Context, args control.FocusArgs) (control.FocusReply
 		return control.FocusReply{}, err
 	}
 	request.AfterFocused = args.Next
-	return jump.Reply(jump.Focus(ctx, thisDesktop(), request)), nil
-}
-
-func thisDesktop() focus.Desktop {
-	root, _ := strconv.Atoi(os.Getenv(monitor.ProcessRootVariable))
-	return focus.Desktop{Compositor: focus.Detect(os.Getenv), Processes: proc.System{Root: root}}
+	return jump.Reply(jump.Focus(ctx, machine.Desktop(), request)), nil
 }

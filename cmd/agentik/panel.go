@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -15,7 +13,6 @@ import (
 	"agentik/internal/launch"
 	"agentik/internal/paths"
 	"agentik/shell/state"
-	"agentik/shell/surface"
 )
 
 func panelToggleCommand() *cobra.Command {
@@ -83,7 +80,7 @@ func openPanel(ctx context.Context, args control.PanelArgs) error {
 	if !errors.Is(err, control.ErrNotRunning) {
 		return err
 	}
-	exited, err := startInBackground()
+	exited, err := startInBackground(ctx)
 	if err != nil {
 		return err
 	}
@@ -103,18 +100,14 @@ func openPanel(ctx context.Context, args control.PanelArgs) error {
 	}
 }
 
-func startInBackground() (<-chan error, error) {
-	// The new process has no terminal to complain to, so look for the usual faults here.
-	display, err := surface.Connect()
-	if err != nil {
-		return nil, withoutDisplayHint(err)
+func startInBackground(ctx context.Context) (<-chan error, error) {
+	if err := checkDisplay(ctx); err != nil {
+		return nil, err
 	}
-	display.Close()
-	self, err := os.Executable()
+	start, err := launch.Shell.Command(context.WithoutCancel(ctx))
 	if err != nil {
 		return nil, err
 	}
-	start := exec.Command(self)
 	start.Dir = "/"
 	return launch.Detached(start)
 }

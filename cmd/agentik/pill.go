@@ -1,15 +1,11 @@
 package main
 
 import (
-	"errors"
-	"fmt"
+	"context"
 
 	"github.com/spf13/cobra"
 
-	"agentik/internal/control"
-	"agentik/internal/paths"
-	"agentik/shell"
-	"agentik/shell/surface"
+	"agentik/internal/launch"
 )
 
 // surfaces are the flags that choose what the running app shows.
@@ -20,22 +16,21 @@ func (s *surfaces) addFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&s.noPill, "no-pill", false, "hide the pill")
 }
 
-func (s *surfaces) run(command *cobra.Command, _ []string) error {
-	err := shell.Run(command.Context(), shell.Options{
-		Pill: !s.noPill, Desktop: s.desktop,
-		SettingsPath: paths.Config(), StateDir: paths.State(), RuntimeDir: paths.Runtime(),
-		MonitorOptions: monitorOptions, Hosts: newHosts(), Windows: thisDesktop(), Messages: command.ErrOrStderr(),
-	})
-	if errors.Is(err, control.ErrAlreadyRunning) {
-		fmt.Fprintln(command.ErrOrStderr(), "Agentik is already running.")
-		return nil
+func (s *surfaces) arguments() []string {
+	var arguments []string
+	if s.desktop {
+		arguments = append(arguments, "--desktop")
 	}
-	return withoutDisplayHint(err)
+	if s.noPill {
+		arguments = append(arguments, "--no-pill")
+	}
+	return arguments
 }
 
-func withoutDisplayHint(err error) error {
-	if errors.Is(err, surface.ErrNoDisplay) || errors.Is(err, surface.ErrNoLayerShell) {
-		return fmt.Errorf("%w\n`agentik sessions` and `agentik demo --screenshot FILE` work without one", err)
-	}
+func (s *surfaces) run(*cobra.Command, []string) error { return launch.Shell.Become(s.arguments()...) }
+
+// checkDisplay says why the pill could not be shown here, for callers that start it where it cannot say so itself.
+func checkDisplay(ctx context.Context) error {
+	_, err := launch.Shell.Output(ctx, launch.Child{Arguments: []string{"--check"}})
 	return err
 }

@@ -5,19 +5,15 @@ import (
 	"os"
 	"time"
 
-	"github.com/adrg/xdg"
-
-	"agentik/internal/loginenv"
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
 	"agentik/monitor/remote"
+	"agentik/shell/machine"
 )
 
 // hostsAnswerWithin is how long a single listing waits for other machines.
 const hostsAnswerWithin = 5 * time.Second
-
-func newHosts() *remote.Hosts { return remote.New(loginenv.Get, xdg.Home) }
 
 // configureHosts opens no links at the far end of another machine's link.
 func configureHosts(hosts *remote.Hosts, config settings.Settings) {
@@ -32,7 +28,7 @@ func withHosts(ctx context.Context, local monitor.Snapshot) (monitor.Snapshot, e
 	if err != nil {
 		return local, err
 	}
-	hosts := newHosts()
+	hosts := machine.Hosts()
 	defer hosts.Close()
 	configureHosts(hosts, config)
 	hosts.Settle(ctx, hostsAnswerWithin)

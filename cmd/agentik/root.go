@@ -30,7 +30,7 @@ func rootCommand() *cobra.Command {
 		delegateCommand(), openCommand(),
 		usageCommand(), quotasCommand(), searchCommand(), statusLineCommand(),
 		sendCommand(), abandonCommand(), mcpCommand(), hookCommand(), setupCommand(),
-		doctorCommand(),
+		doctorCommand(), readDatabasesCommand(),
 	)
 	root.AddCommand(buildCommands...)
 	return root

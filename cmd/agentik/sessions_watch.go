@@ -15,6 +15,7 @@ import (
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/shell/machine"
 	"agentik/shell/watch"
 )
 
@@ -87,7 +88,7 @@ func (s *sessionSource) watchAlone(ctx context.Context, show func(monitor.Snapsh
 	if err != nil {
 		return err
 	}
-	sources := watch.Sources{Monitor: newMonitor(config), Hosts: newHosts(), Desktop: thisDesktop()}
+	sources := watch.Sources{Monitor: newMonitor(config), Hosts: machine.Hosts(), Desktop: machine.Desktop()}
 	defer sources.Hosts.Close()
 	configureHosts(sources.Hosts, config)
 	var following sync.WaitGroup

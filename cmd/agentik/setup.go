@@ -11,6 +11,7 @@ import (
 	"agentik/internal/paths"
 	"agentik/internal/settings"
 	"agentik/monitor"
+	"agentik/shell/machine"
 )
 
 func setupCommand() *cobra.Command {
@@ -35,7 +36,7 @@ func setupCommand() *cobra.Command {
 			for _, target := range targets {
 				options.Targets = append(options.Targets, monitor.Harness(strings.ToLower(strings.TrimSpace(target))))
 			}
-			options.Where, options.StateDir = monitorOptions(config), paths.State()
+			options.Where, options.StateDir = machine.MonitorOptions(config), paths.State()
 			options.OnPath = func(program string) bool {
 				_, err := exec.LookPath(program)
 				return err == nil

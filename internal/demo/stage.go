@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"agentik/monitor"
+	_ "agentik/monitor/database/sqlite" // for a monitor made from Options
 )
 
 // Stage is a scratch home and the agents in it. The agents end with the process that made it.

@@ -1,4 +1,4 @@
-// Package launch starts programs that outlive Agentik.
+// Package launch starts Agentik's own programs, and those that outlive it.
 package launch
 
 import (

@@ -3,17 +3,13 @@ package database
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	_ "modernc.org/sqlite" // the driver
 
 	"agentik/monitor"
 )
@@ -22,21 +18,17 @@ import (
 // so that a run of queries needs one check. No transaction outlasts a query: in rollback mode
 // a reader holds the harness's writes up.
 type DB struct {
-	ctx     context.Context
-	conn    *sql.DB
+	conn    Conn
 	columns map[string][]string
 	fault   error
 }
 
 // Read opens the database at path for the length of one call.
 func Read(ctx context.Context, path string, read func(*DB)) error {
-	// Never immutable=1, which misses the rows that are still in the write-ahead log.
-	const options = "mode=ro&_pragma=busy_timeout(300)&_pragma=query_only(1)&_pragma=cache_size(-512)"
-	conn, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
+	conn, err := engine.Open(ctx, path)
 	if err == nil {
 		defer conn.Close()
-		conn.SetMaxOpenConns(1)
-		db := &DB{ctx: ctx, conn: conn, columns: map[string][]string{}}
+		db := &DB{conn: conn, columns: map[string][]string{}}
 		read(db)
 		err = db.fault
 	}
@@ -73,36 +65,8 @@ func (db *DB) Query(query string, arguments ...any) []Row {
 		return nil
 	}
 	var rows []Row
-	rows, db.fault = db.query(query, arguments)
+	rows, db.fault = db.conn.Query(query, arguments...)
 	return rows
-}
-
-func (db *DB) query(query string, arguments []any) ([]Row, error) {
-	result, err := db.conn.QueryContext(db.ctx, query, arguments...)
-	if err != nil {
-		return nil, err
-	}
-	defer result.Close()
-	names, err := result.Columns()
-	if err != nil {
-		return nil, err
-	}
-	values, targets := make([]sql.NullString, len(names)), make([]any, len(names))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	var rows []Row
-	for result.Next() {
-		if err := result.Scan(targets...); err != nil {
-			return nil, err
-		}
-		row := make(Row, len(names))
-		for i, name := range names {
-			row[name] = values[i].String
-		}
-		rows = append(rows, row)
-	}
-	return rows, result.Err()
 }
 
 // Has reports whether a table exists and has a column. Harnesses add columns without raising any version.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentik/monitor"
+	_ "agentik/monitor/database/sqlite" // tests read databases themselves
 )
 
 // patience is how long a test waits for what should come at once. It passes only when the test fails.
