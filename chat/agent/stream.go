@@ -25,7 +25,7 @@ func stream(ctx context.Context, model fantasy.LanguageModel, call fantasy.Call,
 	if err != nil {
 		return Message{}, err
 	}
-	reply, size := draft{Message: Message{Role: Assistant, Content: []Block{}}}, 0
+	reply, size := draft{Role: Assistant, Content: []Block{}}, 0
 	for part := range parts {
 		silence.Reset(maxSilence)
 		if size += len(part.Delta) + len(part.ToolCallInput); size > maxReply {

@@ -61,7 +61,7 @@ func (s store) read(file string) (*followed, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored := storedNote{followed: followed{Entries: map[string]*entry{}}}
+	stored := storedNote{Entries: map[string]*entry{}}
 	if err := json.Unmarshal(text, &stored); err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", file, err)
 	}

@@ -57,8 +57,8 @@ func delegateCommand() *cobra.Command {
 }
 
 func locateTask(asked *notes.Delegation, place string) (err error) {
-	colon := strings.LastIndex(place, ":")
-	if asked.Line, err = strconv.Atoi(place[colon+1:]); err != nil || colon < 1 {
+	note, line, _ := strings.CutLast(place, ":")
+	if asked.Line, err = strconv.Atoi(line); err != nil || note == "" {
 		return fmt.Errorf("%q is not NOTE:LINE, such as today.md:12", place)
 	}
 	if asked.CallerCwd, err = os.Getwd(); err != nil {
@@ -75,7 +75,7 @@ func locateTask(asked *notes.Delegation, place string) (err error) {
 		}
 		return filepath.Join(here, path)
 	}
-	asked.Note, asked.Cwd = absolute(place[:colon]), absolute(asked.Cwd)
+	asked.Note, asked.Cwd = absolute(note), absolute(asked.Cwd)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,9 +36,7 @@ func TestTotalsSurviveKillsAndAFullDisk(t *testing.T) {
 	d.Check(os.RemoveAll(filepath.Join(home, ".claude")))
 	more, err := historygen.Write(home, historygen.Plan{Sessions: 600, Bytes: 40 << 20, Seed: 2})
 	d.Check(err)
-	for id, session := range more {
-		truth[id] = session
-	}
+	maps.Copy(truth, more)
 
 	cramped := d.Program("sh", "-c", `trap '' XFSZ; ulimit -f 128; exec "$0" usage`, filepath.Join(bin, "agentik"))
 	if said, err := cramped.CombinedOutput(); err == nil || !strings.Contains(string(said), "the usage store") {

@@ -27,8 +27,7 @@ func (m *Mistake) Error() string {
 
 // explain turns the decoder's error into a Mistake.
 func explain(text []byte, err error) error {
-	var unknown *toml.StrictMissingError
-	if errors.As(err, &unknown) {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
 		key := strings.Join(first.Key(), ".")

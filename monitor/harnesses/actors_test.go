@@ -93,8 +93,8 @@ func (w *world) agent(harness monitor.Harness, project string) *demo.Agent {
 // spawn adds a process, and returns it with an id for its session.
 func (w *world) spawn(comm, cwd string) (monitortest.Process, string) {
 	w.serial++
-	p := monitortest.Process{Cwd: cwd, Args: []string{comm}}
-	p.Process = proc.Process{PID: 100 + w.serial, Comm: comm, Ticks: uint64(w.serial), Started: w.now()}
+	p := monitortest.Process{Cwd: cwd, Args: []string{comm},
+		Process: proc.Process{PID: 100 + w.serial, Comm: comm, Ticks: uint64(w.serial), Started: w.now()}}
 	w.table.Start(p)
 	return p, fmt.Sprintf("%08d-0000-4000-8000-000000000000", w.serial)
 }
@@ -200,7 +200,7 @@ func geminiActor(w *world, cwd string) actor {
 		tool = fill(`"content":"","toolCalls":[{"id":%j,"name":%j,"args":`, messages.next(), name) + arguments
 		message(messages.last(), "gemini", cost+tool+`,"status":"scheduled"}]`)
 	}
-	shell := monitortest.Process{Process: proc.Process{PID: p.PID + 1000, Parent: p.PID, Comm: "bash"}}
+	shell := monitortest.Process{PID: p.PID + 1000, Parent: p.PID, Comm: "bash"}
 	return actor{
 		id: id, journal: path,
 		prompt: func(text string) { message(messages.next(), "user", fill(`"content":[{"text":%j}]`, text)) },

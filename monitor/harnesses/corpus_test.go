@@ -173,11 +173,11 @@ func (c *capture) restore(t *testing.T, path string) {
 }
 
 func (c *capture) process(facts gjson.Result) monitortest.Process {
-	p := monitortest.Process{Cwd: facts.Get("cwd").Str, Stdin: cmp.Or(facts.Get("fds.0").Str, facts.Get("fds.0.target").Str)}
-	p.Process = proc.Process{
-		PID: int(facts.Get("pid").Int()), Parent: int(facts.Get("ppid").Int()), Comm: facts.Get("comm").Str,
-		Ticks: cmp.Or(facts.Get("starttime").Uint(), facts.Get("pid").Uint()),
-	}
+	p := monitortest.Process{Cwd: facts.Get("cwd").Str, Stdin: cmp.Or(facts.Get("fds.0").Str, facts.Get("fds.0.target").Str),
+		Process: proc.Process{
+			PID: int(facts.Get("pid").Int()), Parent: int(facts.Get("ppid").Int()), Comm: facts.Get("comm").Str,
+			Ticks: cmp.Or(facts.Get("starttime").Uint(), facts.Get("pid").Uint()),
+		}}
 	for _, arg := range facts.Get("cmdline").Array() {
 		p.Args = append(p.Args, arg.Str)
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"agentik/internal/proc"
 	"agentik/monitor"
 	"agentik/monitor/monitortest"
 )
@@ -61,7 +60,7 @@ func TestOMPApprovalNeedsItsTitleAndEndsWithTheCommand(t *testing.T) {
 	r.Await(o.id, monitor.Running)
 	r.SetWindowTitle(o.PID, "π ! Shop")
 	r.Await(o.id, monitor.Blocked, func(s monitor.Session) bool { return s.Question.Detail == "make" })
-	o.table.Start(monitortest.Process{Process: proc.Process{PID: 9, Parent: o.PID, Comm: "make", Started: time.Now()}})
+	o.table.Start(monitortest.Process{PID: 9, Parent: o.PID, Comm: "make", Started: time.Now()})
 	r.Await(o.id, monitor.Running)
 }
 

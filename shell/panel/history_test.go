@@ -51,7 +51,7 @@ func answer[Document any](f *fixture, question string, document Document, fault 
 
 func overview() (o report.Overview) {
 	row := func(key string, tokens int) report.Row {
-		return report.Row{Key: key, Total: report.Total{Tokens: monitor.Tokens{CacheRead: int64(tokens)}, Requests: 10}}
+		return report.Row{Key: key, Tokens: monitor.Tokens{CacheRead: int64(tokens)}, Requests: 10}
 	}
 	for p, bars := range []int{24, 7, 30} {
 		period, claude, codex := &o.Periods[p], 0, 0

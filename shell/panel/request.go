@@ -93,7 +93,7 @@ func describe(request inbox.Request) []state.Entry {
 		blocks = append(blocks, markdown.Plain(plain.Visible(diff.Path))...)
 		blocks = append(blocks, markdown.TitledCode("Change", plain.Visible(diff.Unified()))...)
 	}
-	return []state.Entry{{Message: monitor.Message{Role: monitor.RoleAssistant}, Blocks: blocks}}
+	return []state.Entry{{Role: monitor.RoleAssistant, Blocks: blocks}}
 }
 
 func (r *requestView) answer(answer inbox.Answer) {

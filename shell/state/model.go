@@ -54,7 +54,7 @@ type Model struct {
 func New(initial settings.Settings) *Model {
 	return &Model{
 		settings:      initial,
-		conversations: conversations{Drafts: memoryDrafts{}},
+		Drafts:        memoryDrafts{},
 		looks:         map[monitor.Key]look{},
 		notifications: notifications{shown: map[monitor.Key]time.Time{}, called: map[call]time.Time{}},
 		foldedGroups:  map[GroupID]bool{},

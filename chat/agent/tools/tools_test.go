@@ -205,12 +205,12 @@ func TestOutputKeepsItsEndsHoweverItArrives(t *testing.T) {
 func TestBackupsOfSecretsAndRenamedSSHKeysAsk(t *testing.T) {
 	b := newBench(t, nil)
 	b.answer = func(agent.Request) error { return agent.ErrRefused }
-	for _, name := range strings.Fields("terraform.tfstate.backup a.auto.tfvars.json prod.env.bak tls.key~ id_dsa id_ed25519_sk id_rsa-work") {
+	for name := range strings.FieldsSeq("terraform.tfstate.backup a.auto.tfvars.json prod.env.bak tls.key~ id_dsa id_ed25519_sk id_rsa-work") {
 		b.put(name, "secret")
 		b.use(fmt.Sprintf(`read {"path":%q}`, name), "refused")
 	}
 	b.use(`grep {"pattern":"secret"}`, "Nothing found")
-	for _, name := range strings.Fields("api.key.ts credentials.go id_rsa_test.go environment") {
+	for name := range strings.FieldsSeq("api.key.ts credentials.go id_rsa_test.go environment") {
 		b.put(name, "code")
 		b.use(fmt.Sprintf(`read {"path":%q}`, name), "code")
 	}
