@@ -3,8 +3,10 @@ package shell
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"agentik/compositor/terminal"
 	"agentik/internal/control"
 	"agentik/internal/loginenv"
 	"agentik/monitor"
@@ -13,13 +15,19 @@ import (
 	"agentik/shell/watch"
 )
 
-// resumeTakes is how long a resumed harness may need before the monitor can see that it owns the session.
-const resumeTakes = 20 * time.Second
+const (
+	// offerSwitchFor is how long asking again means "yes, switch my tmux client".
+	offerSwitchFor = 10 * time.Second
+	// resumeTakes is how long a resumed harness may need before the monitor can see that it owns the session.
+	resumeTakes = 20 * time.Second
+)
 
 // terminals is what the app remembers of jumps to terminals.
 type terminals struct {
-	round   state.Round
-	opening map[monitor.Key]bool
+	round         state.Round
+	switchOffered monitor.Key
+	offeredAt     time.Time
+	opening       map[monitor.Key]bool
 }
 
 // setView takes in what the user is looking at.
@@ -34,12 +42,20 @@ func (a *app) setView(view watch.View) {
 
 // focusTerminal serves a row, a page or a notification. A failure is shown in the panel.
 func (a *app) focusTerminal(session monitor.Session) {
-	key := session.Key()
-	request := jump.Request{Sessions: []monitor.Session{jump.Owner(a.model.Snapshot(), session)}}
+	key, offer := session.Key(), &a.terminals
+	request := jump.Request{
+		Sessions: []monitor.Session{jump.Owner(a.model.Snapshot(), session)},
+		Switch:   offer.switchOffered == key && time.Since(offer.offeredAt) < offerSwitchFor,
+	}
+	offer.switchOffered = monitor.Key{}
 	fromWidget := a.Desktop && a.windows.panel == nil
 	a.spawn(func(ctx context.Context) {
 		result, err := a.jump(ctx, request)
 		a.display.Post(func() {
+			if errors.Is(err, terminal.ErrOtherSession) {
+				offer.switchOffered, offer.offeredAt = key, time.Now()
+				err = fmt.Errorf("%w. Focus again to switch to it", err)
+			}
 			if err != nil && a.windows.panel == nil && !fromWidget {
 				a.showSession(key)
 			}

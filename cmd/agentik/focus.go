@@ -38,13 +38,18 @@ func focusCommand() *cobra.Command {
 			for _, note := range reply.Notes {
 				fmt.Fprintln(command.ErrOrStderr(), "agentik:", plain.Text(note))
 			}
-			if reply.Failure != "" {
+			switch {
+			case reply.CanSwitch:
+				return fmt.Errorf("%s; --switch takes it there", plain.Text(reply.Failure))
+			case reply.Failure != "":
 				return errors.New(plain.Text(reply.Failure))
+			default:
+				return err
 			}
-			return err
 		},
 	}
 	command.Flags().BoolVar(&args.Next, "next", false, "go to the next session that is blocked, or that waits unseen")
+	command.Flags().BoolVar(&args.Switch, "switch", false, "take a tmux client from the session that it shows, if none shows the agent's")
 	return command
 }
 

@@ -21,6 +21,8 @@ var (
 	ErrExited    = errors.New("exited")
 	ErrDetached  = errors.New("detached")
 	ErrAmbiguous = errors.New("ambiguous")
+	// ErrOtherSession is ErrDetached while a terminal shows another session of the same tmux server.
+	ErrOtherSession = fmt.Errorf("%w", ErrDetached)
 )
 
 // emulators are the process names of terminals, which the kernel cuts at 15 bytes.
@@ -65,6 +67,8 @@ func (p Place) ShownIn(window compositor.WindowID) bool {
 type Locator struct {
 	Processes proc.Table
 	Windows   []compositor.Window
+	// SwitchClient lets a tmux client be taken from the session that it shows to the process's.
+	SwitchClient bool
 
 	servers       map[int]*tmuxServer
 	zellijClients map[int][]int // by server

@@ -75,16 +75,14 @@ func TestEachOfSeveralAgentsInOneFolderGetsItsOwnPane(t *testing.T) {
 			}
 			tmux.Do("resize-pane", "-Z", "-t", "work")
 		}
-		tmux.Do("set-option", "-t", "work", "destroy-unattached", "on")
-		d.refuseFocus("detached", elsewhere.ID)
+		d.refuseFocus("--switch", elsewhere.ID)
 		if tmux.Shown() != right.PID {
 			t.Fatal("a refused jump moved the tmux client")
 		}
-		tmux.Do("set-option", "-t", "work", "destroy-unattached", "off")
-		if d.jumpTo(tmuxWindow, elsewhere.ID); tmux.Shown() != elsewhere.PID {
-			t.Fatal("the client was not taken to the other session")
+		if d.jumpTo(tmuxWindow, "--switch", elsewhere.ID); tmux.Shown() != elsewhere.PID {
+			t.Fatal("--switch did not switch")
 		}
-		d.jumpTo(tmuxWindow, left.ID)
+		d.jumpTo(tmuxWindow, "--switch", left.ID)
 	}
 	everyJump()
 	d.Start()

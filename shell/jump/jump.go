@@ -20,6 +20,8 @@ var ErrNobodyWaits = errors.New("no session needs you")
 // Request asks for the first of some sessions whose terminal can be proven.
 type Request struct {
 	Sessions []monitor.Session
+	// Switch lets a tmux client be taken from the session that it shows.
+	Switch bool
 	// AfterFocused starts after the session in the focused window, for a caller with no memory of earlier jumps.
 	AfterFocused bool
 	// Before may be nil. It is called once a route is proven, before anything changes.
@@ -61,6 +63,7 @@ func Focus(ctx context.Context, desktop focus.Desktop, request Request) (Result,
 	if err != nil {
 		return result, err
 	}
+	locator.SwitchClient = request.Switch
 	if request.AfterFocused {
 		sessions = afterFocused(ctx, locator, sessions)
 	}
