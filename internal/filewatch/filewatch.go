@@ -35,7 +35,7 @@ func Run(ctx context.Context, files []string, changed func()) error {
 			if steps[event.Name] {
 				settled.Reset(settle)
 			}
-		case <-watcher.Errors: // events were lost
+		case <-watcher.Errors: //nolint:errcheck // whatever the cause, events were lost
 			settled.Reset(settle)
 		case <-settled.C:
 			steps = watch(watcher, files)
