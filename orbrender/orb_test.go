@@ -96,7 +96,6 @@ func TestDrawingAllocatesNothing(t *testing.T) {
 		if n := testing.AllocsPerRun(3, func() {
 			Draw(mask, kind, size, 1.5, StillSeconds(kind, size))
 			AttentionRing(mask, size, 1.5, 1)
-			ProgressRing(mask, size, 1.5, 0.3)
 		}); n != 0 {
 			t.Errorf("%v allocations", n)
 		}
@@ -131,21 +130,6 @@ func TestDiscKeepsItsAreaBetweenPixels(t *testing.T) {
 		if ratio := totalInk(mask) / (math.Pi * radius * radius); math.Abs(ratio-1) > 0.06 {
 			t.Fatalf("radius %.2f at %v has %.2f of its area", radius, at, ratio)
 		}
-	}
-}
-
-func TestProgressRingFillsClockwise(t *testing.T) {
-	mask := newMask(64)
-	const area = 2 * math.Pi * 24 * 8
-	for _, done := range []float64{-1, 0, 0.1, 0.5, 0.99, 1, 2} {
-		ProgressRing(mask, 32, 2, done)
-		if got, want := totalInk(mask)/area, mix(0.22, 1, clamp(done)); math.Abs(got-want) > 0.01 {
-			t.Errorf("%v done inks %.3f of the ring, want %.3f", done, got, want)
-		}
-	}
-	ProgressRing(mask, 32, 2, 0.4)
-	if right, left := mask.AlphaAt(56, 32).A, mask.AlphaAt(8, 32).A; right != 255 || left > 64 {
-		t.Errorf("right is %d and left is %d, want solid and faint", right, left)
 	}
 }
 

@@ -50,7 +50,7 @@ func Start(t T, config ...string) *Sway {
 	t.Cleanup(func() { os.RemoveAll(root) })
 	s := &Sway{t: t, root: root, Home: filepath.Join(root, "home"), RuntimeDir: filepath.Join(root, "run")}
 	s.Socket = filepath.Join(s.RuntimeDir, "wayland-1")
-	for _, dir := range []string{s.Home, s.RuntimeDir, s.binDir()} {
+	for _, dir := range []string{s.Home, s.RuntimeDir} {
 		check(t, os.Mkdir(dir, 0o700))
 	}
 	lines := append([]string{
@@ -76,11 +76,9 @@ func Start(t T, config ...string) *Sway {
 	return s
 }
 
-func (s *Sway) binDir() string { return filepath.Join(s.root, "bin") }
-
 func (s *Sway) baseEnv() []string {
 	return []string{
-		"PATH=" + s.binDir() + ":/usr/local/bin:/usr/bin:/bin",
+		"PATH=/usr/local/bin:/usr/bin:/bin",
 		"LANG=C.UTF-8",
 		"SHELL=/bin/sh",
 		"HOME=" + s.Home,
@@ -144,27 +142,11 @@ func kill(cmd *exec.Cmd) {
 	}
 }
 
-// Install copies a program onto the session's PATH, where its user can run it, and returns the copy's path.
-func (s *Sway) Install(program string) string {
-	s.t.Helper()
-	data, err := os.ReadFile(program)
-	check(s.t, err)
-	path := filepath.Join(s.binDir(), filepath.Base(program))
-	// A child forked meanwhile would hold the file open, and make it "busy" to run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	check(s.t, os.WriteFile(path, data, 0o755))
-	return path
-}
-
 // Msg runs swaymsg and returns its reply.
 func (s *Sway) Msg(args ...string) string {
 	s.t.Helper()
 	return s.Run("swaymsg", args...)
 }
-
-// Pid returns the compositor's process id.
-func (s *Sway) Pid() int { return s.process.Process.Pid }
 
 // Kill ends the compositor as a crash would.
 func (s *Sway) Kill() { kill(s.process) }

@@ -13,11 +13,11 @@ import (
 	"agentik/shell/raster"
 )
 
-// The sheet has a column for each kind and ring, and a row for each size and scale.
+// The sheet has a column for each kind and the ring, and a row for each size and scale.
 func TestOrbsAsSprites(t *testing.T) {
 	const column = 72
 	rows := []struct{ size, scale float64 }{{20, 1}, {32, 1}, {20, 2}, {32, 2}, {64, 1}}
-	canvastest.Golden(t, "orbs", render(image.Pt(12*column, 268), func(ops *op.Ops) {
+	canvastest.Golden(t, "orbs", render(image.Pt(11*column, 268), func(ops *op.Ops) {
 		paint.Fill(ops, ink)
 		y := 8
 		for _, row := range rows {
@@ -34,7 +34,6 @@ func TestOrbsAsSprites(t *testing.T) {
 				orbrender.Draw(add(int(kind)), kind, row.size, row.scale, 1.3)
 			}
 			orbrender.AttentionRing(add(10), row.size, row.scale, 1.3)
-			orbrender.ProgressRing(add(11), row.size, row.scale, 0.65)
 			y += side + 8
 		}
 	}))
