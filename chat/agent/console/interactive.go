@@ -115,8 +115,11 @@ func (p *prompt) loop(ctx context.Context) {
 		case err := <-p.ended:
 			p.finish(ctx, err)
 		case <-ctx.Done():
-			if p.cancel != nil {
-				<-p.ended
+			if p.cancel == nil {
+				return
+			}
+			if err := <-p.ended; err != nil {
+				p.finish(ctx, err)
 			}
 			return
 		}
