@@ -21,7 +21,7 @@ type backlog struct {
 // withBacklog adds them to a snapshot. They are looked for at the start, and when the journal's settings change.
 func (k *Keeper) withBacklog(ctx context.Context, snapshot monitor.Snapshot, history History, earlier *backlog) monitor.Snapshot {
 	k.inbox.Lock()
-	journal, excluded := k.given, k.excluded
+	journal := k.given
 	k.inbox.Unlock()
 	if journal != earlier.fetchedFor {
 		*earlier = backlog{fetchedFor: journal}
@@ -36,8 +36,7 @@ func (k *Keeper) withBacklog(ctx context.Context, snapshot monitor.Snapshot, his
 	for i := range snapshot.Sessions {
 		listed[snapshot.Sessions[i].Key()] = true
 	}
-	unwanted := func(s monitor.Session) bool { return listed[s.Key()] || excluded.Covers(s.Cwd) }
-	earlier.sessions = slices.DeleteFunc(earlier.sessions, unwanted)
+	earlier.sessions = slices.DeleteFunc(earlier.sessions, func(s monitor.Session) bool { return listed[s.Key()] })
 	snapshot.Sessions = slices.Concat(earlier.sessions, snapshot.Sessions)
 	slices.SortStableFunc(snapshot.Sessions, func(a, b monitor.Session) int { return a.Started.Compare(b.Started) })
 	return snapshot

@@ -50,7 +50,7 @@ func (k *Keeper) Prepare(asked Delegation, defaults settings.Notes) (chat.Start,
 		start.Mode = cmp.Or(start.Mode, defaults.Mode)
 	}
 	var task place
-	err := rewrite(asked.Note, func(n *note) error {
+	_, err := rewrite(asked.Note, func(n *note) error {
 		if err := n.delegable(asked.Line - 1); err != nil {
 			return err
 		}
@@ -69,6 +69,9 @@ func (k *Keeper) Prepare(asked Delegation, defaults settings.Notes) (chat.Start,
 }
 
 func (k *Keeper) bind(path string, task place, session monitor.Key) error {
+	if !linkable(session) {
+		return fmt.Errorf("no link can hold the session's id, %q", session.ID)
+	}
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	target := k.follow(path, time.Now())

@@ -78,25 +78,25 @@ func (o *opened) untouched(path string) bool {
 }
 
 // rewrite lets change edit a note, and saves the result only if the note is still what was read.
-// Otherwise it starts again on the new text. A change that edits nothing only reads.
-func rewrite(path string, change func(*note) error) error {
+// Otherwise it starts again on the new text. A change that edits nothing only reads. It returns the note's inode.
+func rewrite(path string, change func(*note) error) (uint64, error) {
 	for attempt := 1; ; attempt++ {
-		err := tryRewrite(path, change)
+		inode, err := tryRewrite(path, change)
 		if !errors.Is(err, errBusy) || attempt == attempts {
-			return err
+			return inode, err
 		}
 		time.Sleep(retryAfter)
 	}
 }
 
-func tryRewrite(path string, change func(*note) error) error {
+func tryRewrite(path string, change func(*note) error) (uint64, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	original, err := open(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer original.file.Close()
 	parsed, err := parse(original.text)
@@ -104,21 +104,27 @@ func tryRewrite(path string, change func(*note) error) error {
 		err = change(parsed)
 	}
 	if err != nil || len(parsed.replaced)+len(parsed.added) == 0 {
-		return err
+		return inodeOf(original.info), err
 	}
 	text := parsed.String()
 	if text == original.text {
-		return nil
+		return inodeOf(original.info), nil
 	}
 	if err := writable(path); err != nil {
-		return err
+		return 0, err
 	}
 	draft, err := writeBeside(path, text, original.info)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return swap(path, draft, original, text)
+	written, err := os.Stat(draft)
+	if err != nil {
+		return 0, err
+	}
+	return inodeOf(written), swap(path, draft, original, text)
 }
+
+func inodeOf(file fs.FileInfo) uint64 { return file.Sys().(*syscall.Stat_t).Ino }
 
 func writable(path string) error {
 	info, err := os.Stat(path)

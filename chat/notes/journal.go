@@ -31,7 +31,8 @@ type today struct {
 }
 
 // logSessions writes into the day's note each session that has been active today and is not in it yet.
-func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
+// The snapshot may be older than the exclusions.
+func (k *Keeper) logSessions(snapshot monitor.Snapshot, excluded monitor.Exclusions, now time.Time) error {
 	start := k.settings.startOfDay(now)
 	if !start.Equal(k.today.start) {
 		k.today = today{start: start}
@@ -39,9 +40,9 @@ func (k *Keeper) logSessions(snapshot monitor.Snapshot, now time.Time) error {
 	unlogged := func() []monitor.Session {
 		return slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s monitor.Session) bool {
 			logged := k.today.note != nil && k.today.note.Entries[Address(s.Key())] != nil
-			hasTranscript := s.Host == "" && s.Harness != monitor.Script
+			hasTranscript := s.Host == "" && s.Harness != monitor.Script && linkable(s.Key())
 			activeToday := s.LastTurn != "" && !s.LastActivity.Before(start) && !inFuture(s.LastActivity, now)
-			return logged || !hasTranscript || !activeToday || !k.ready(&s, now)
+			return logged || !hasTranscript || !activeToday || excluded.Covers(s.Cwd) || !k.ready(&s, now)
 		})
 	}
 	if k.settings.folder == "" || len(unlogged()) == 0 {

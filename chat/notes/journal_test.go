@@ -109,3 +109,16 @@ func TestTodaysSessionsThatEndedEarlierAreWrittenAtTheStart(t *testing.T) {
 		t.Fatal(text)
 	}
 }
+
+func TestAProjectExcludedSinceTheLastSnapshotIsNotWritten(t *testing.T) {
+	d := newFixture(t, "")
+	folder := filepath.Dir(d.path)
+	d.Configure(&settings.Settings{Notes: settings.Notes{Folder: settings.Path(folder)}, ExcludedProjects: []string{"secret"}})
+	hidden := monitor.Session{
+		ID: "h", Harness: monitor.OMP, Title: "Hidden", Cwd: "/src/secret", State: monitor.Running, LastTurn: monitor.TurnOpen, LastActivity: nine,
+	}
+	d.become(0, monitor.Running, monitor.TurnOpen, hidden)
+	if d.path = filepath.Join(folder, "2027-01-02.md"); !strings.Contains(d.text(), link) || strings.Contains(d.text(), "Hidden") {
+		t.Fatal(d.text())
+	}
+}

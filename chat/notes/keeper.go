@@ -89,7 +89,7 @@ func (k *Keeper) edit(target *followed, change func(*note) error) error {
 		return err
 	}
 	defer unlock()
-	err = rewrite(target.Path, func(n *note) error {
+	inode, err := rewrite(target.Path, func(n *note) error {
 		if err := change(n); err != nil || len(n.replaced)+len(n.added) == 0 {
 			return err
 		}
@@ -98,7 +98,11 @@ func (k *Keeper) edit(target *followed, change func(*note) error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", target.Path, err)
 	}
-	return nil
+	if inode == target.Inode {
+		return nil
+	}
+	target.Inode = inode
+	return k.store.save(target)
 }
 
 // Sync brings every followed note up to a snapshot, and returns when that is done.
@@ -106,9 +110,9 @@ func (k *Keeper) Sync(snapshot monitor.Snapshot, now time.Time) error {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	k.load()
-	archived := k.takeInbox()
+	archived, excluded := k.takeInbox()
 	k.next = time.Time{}
-	problems := k.logSessions(snapshot, now)
+	problems := k.logSessions(snapshot, excluded, now)
 	for _, target := range k.notes {
 		for i := range snapshot.Sessions {
 			k.observe(target, &snapshot.Sessions[i], now)

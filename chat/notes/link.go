@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"agentik/internal/plain"
 	"agentik/monitor"
@@ -34,10 +35,19 @@ func ParseAddress(address string) (monitor.Key, error) {
 	harness, id, _ := strings.Cut(path, "/")
 	harness, harnessErr := url.QueryUnescape(harness)
 	id, idErr := url.QueryUnescape(id)
-	if !ours || harnessErr != nil || idErr != nil || harness == "" || id == "" {
+	session := monitor.Key{Harness: monitor.Harness(harness), ID: id}
+	if !ours || harnessErr != nil || idErr != nil || !linkable(session) {
 		return monitor.Key{}, fmt.Errorf("%q is not a link like %sHARNESS/ID", address, addressPrefix)
 	}
-	return monitor.Key{Harness: monitor.Harness(harness), ID: id}, nil
+	return session, nil
+}
+
+// linkable refuses an id that has taken in some of the text around its link.
+func linkable(session monitor.Key) bool {
+	foreign := func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("()[]{}<>", r)
+	}
+	return session.Harness != "" && session.ID != "" && !strings.ContainsFunc(session.ID, foreign)
 }
 
 func linkText(session monitor.Key, title string) string {

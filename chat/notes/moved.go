@@ -17,7 +17,7 @@ func (k *Keeper) followMoved(gone *followed, now time.Time) {
 	if !gone.Open {
 		return
 	}
-	for _, path := range whereabouts(gone, k.settings.folder) {
+	if path := whereabouts(gone, k.settings.folder); path != "" {
 		k.follow(path, now)
 		k.tell(func() {}) // it is read in the next round
 	}
@@ -37,9 +37,8 @@ func (k *Keeper) adopt(target *followed, address string) {
 	}
 }
 
-// whereabouts finds the notes that now hold the links of one that has gone. The links are the bindings,
-// so it makes no difference whether it was renamed, copied and deleted, or moved with its folder.
-func whereabouts(gone *followed, journalFolder string) (found []string) {
+// whereabouts finds the new name of a note that has gone. Its links alone would not do: every backup has them too.
+func whereabouts(gone *followed, journalFolder string) (found string) {
 	left := maxSearched
 	visit := func(path string, file fs.DirEntry, err error) error {
 		if left--; left < 0 {
@@ -50,8 +49,11 @@ func whereabouts(gone *followed, journalFolder string) (found []string) {
 		case strings.HasSuffix(path, "/"): // the root
 		case file.IsDir() && (strings.HasPrefix(file.Name(), ".") || file.Name() == "node_modules"):
 			return fs.SkipDir // Obsidian's .trash, for one
-		case file.Type().IsRegular() && filepath.Ext(path) == filepath.Ext(gone.Path) && holdsTaskOf(path, gone):
-			found = append(found, path)
+		case file.Type().IsRegular() && filepath.Ext(path) == filepath.Ext(gone.Path):
+			if info, err := file.Info(); err == nil && inodeOf(info) == gone.Inode && holdsTaskOf(path, gone) {
+				found = path
+				return fs.SkipAll
+			}
 		}
 		return nil
 	}
@@ -74,15 +76,13 @@ func searchRoot(note, journalFolder string) string {
 	return own
 }
 
+// holdsTaskOf tells a note from a new file that was given its inode.
 func holdsTaskOf(path string, gone *followed) bool {
 	note, err := open(path)
 	if err != nil {
 		return false
 	}
 	defer note.file.Close()
-	if !strings.Contains(note.text, addressPrefix) {
-		return false
-	}
 	parsed, err := parse(note.text)
 	if err != nil {
 		return false

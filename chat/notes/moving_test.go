@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	"agentik/internal/settings"
 	"agentik/monitor"
 )
@@ -101,5 +103,49 @@ func TestARenamedOrMovedNoteIsFollowed(t *testing.T) {
 			d.path = filepath.Join(vault, name)
 			d.want(text)
 		}
+	}
+}
+
+func TestACopyIsNotTakenForANoteThatHasGone(t *testing.T) {
+	for name, leave := range map[string]func(*fixture){
+		"deleted":            func(d *fixture) { d.must(os.Remove(d.path)) },
+		"renamed":            func(d *fixture) { d.must(os.Rename(d.path, filepath.Join(filepath.Dir(d.path), "cart.md"))) },
+		"renamed for a save": func(d *fixture) { d.must(os.Rename(d.path, d.path+"~")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := delegated(t, "- Fix it\n", 1)
+			d.become(0, monitor.Running, monitor.TurnOpen)
+			folder, copied := filepath.Dir(d.path), d.text()
+			d.must(os.Mkdir(filepath.Join(folder, "backups"), 0o700))
+			copies := []string{"note 1.md", "note.sync-conflict-20270102.md", "backups/note.md"}
+			for _, name := range copies {
+				d.must(os.WriteFile(filepath.Join(folder, name), []byte(copied), 0o600))
+			}
+			leave(d)
+			for range 3 {
+				d.finish("Fixed.")
+			}
+			for _, name := range copies {
+				d.path = filepath.Join(folder, name)
+				d.want(copied)
+			}
+		})
+	}
+}
+
+func TestANoteIsFollowedAfterAnEditorHasReplacedItsFile(t *testing.T) {
+	d := delegated(t, "- Fix it\n", 1)
+	d.become(0, monitor.Running, monitor.TurnOpen)
+	d.must(renameio.WriteFile(d.path, []byte("# Today\n"+d.text()), 0o600))
+	d.reread()
+	d.become(0, monitor.Running, monitor.TurnOpen)
+	moved := filepath.Join(filepath.Dir(d.path), "cart.md")
+	d.must(os.Rename(d.path, moved))
+	d.restart()
+	for range 3 {
+		d.finish("Fixed.")
+	}
+	if d.path = moved; !strings.Contains(d.text(), "- TOREVIEW Fix it") {
+		t.Fatal(d.text())
 	}
 }

@@ -141,7 +141,7 @@ func FuzzNote(f *testing.F) {
 		if n.String() != text {
 			t.Fatalf("%q was read as %q", text, n.String())
 		}
-		session := monitor.Key{Harness: monitor.OMP, ID: "fuzz)"}
+		session := monitor.Key{Harness: monitor.OMP, ID: "fuzz/#?"}
 		at := slices.IndexFunc(n.lines, func(l line) bool { return l.kind == item })
 		if n.delegable(at) != nil {
 			return

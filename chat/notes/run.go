@@ -38,14 +38,14 @@ func (k *Keeper) tell(change func()) {
 	wake.Send(k.wake)
 }
 
-func (k *Keeper) takeInbox() (archived []monitor.Key) {
+func (k *Keeper) takeInbox() (archived []monitor.Key, excluded monitor.Exclusions) {
 	k.inbox.Lock()
 	defer k.inbox.Unlock()
 	if k.given != k.settings {
 		k.today = today{}
 	}
 	k.settings, archived, k.archived = k.given, k.archived, nil
-	return archived
+	return archived, k.excluded
 }
 
 // Run keeps the notes until ctx ends, and reports the open tasks and any fault whenever those change.

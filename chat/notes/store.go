@@ -24,6 +24,8 @@ type followed struct {
 	Needed time.Time `json:"needed"`
 	// Open says that it had an open task when it was last read, however long ago.
 	Open bool `json:"open,omitempty"`
+	// Inode tells the note from its copies once it has been moved. A device's number would not outlast a reboot.
+	Inode uint64 `json:"inode,omitempty"`
 
 	overdue time.Time // when it was first seen to be no longer needed
 }
@@ -89,6 +91,7 @@ func (s store) lock(note *followed) (unlock func(), err error) {
 		return nil, err
 	}
 	if stored != nil {
+		note.Inode = stored.Inode
 		for address, theirs := range stored.Entries {
 			if ours := note.Entries[address]; ours == nil {
 				note.Entries[address] = theirs

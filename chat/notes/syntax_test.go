@@ -78,3 +78,24 @@ func TestTasksInQuotesAndTextThatFollowsOn(t *testing.T) {
 		d.want(strings.Replace(test.after, "@", record, 1))
 	}
 }
+
+func TestAnIDThatNoLinkCanHoldIsRefused(t *testing.T) {
+	for _, id := range []string{"a b", "a+b", "a\tb", "a\n", "a%0D", "a%0Ab", "a\u2028", "a)", "(a", "a%5D", "[a", "<a>", "{a}", "a%1B"} {
+		if session, err := ParseAddress(addressPrefix + "claude/" + id); err == nil || !strings.Contains(err.Error(), "is not a link like") {
+			t.Errorf("%q: %+v, %v", id, session, err)
+		}
+	}
+	usual := monitor.Key{Harness: "my agent", ID: "ses_01-a.b:c/d"}
+	if session, err := ParseAddress(Address(usual)); session != usual {
+		t.Errorf("%+v, %v", session, err)
+	}
+	d := newFixture(t, "- Fix it\n")
+	d.keepJournal()
+	d.write("- Fix it\n")
+	d.session.ID = "a b"
+	if _, err := d.delegate(1); err == nil {
+		t.Error("the task was bound by a link that cannot be read")
+	}
+	d.become(0, monitor.Running, monitor.TurnOpen)
+	d.want("- Fix it\n")
+}
