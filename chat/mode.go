@@ -34,6 +34,8 @@ func (r *run) makeItAsk(ctx context.Context) error {
 	case mode != "" && !offered.Has(mode):
 		return fmt.Errorf("has no mode %q", mode)
 	case mode != "":
+	case offered.Current == "workspace-write" && offered.Has("read-only"): // it edits unasked, so only the user may choose it
+		mode = "read-only"
 	case r.profile.asks(offered.Current, offered), !offered.Offered() && !r.profile.startsApproving:
 		return nil
 	default:

@@ -95,7 +95,10 @@ func TestAnAskingModeIsSetForNewResumedAndForkedSessions(t *testing.T) {
 	for _, c := range []struct {
 		harness    monitor.Harness
 		from, want string
-	}{{monitor.Claude, "auto", "default"}, {monitor.Codex, "agent", "read-only"}, {monitor.Claude, "plan", "plan"}, {scripted, "auto", "default"}} {
+	}{
+		{monitor.Claude, "auto", "default"}, {monitor.Claude, "plan", "plan"}, {scripted, "auto", "default"},
+		{monitor.Codex, "agent", "read-only"}, {monitor.Codex, "workspace-write", "read-only"},
+	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			r := newRig(t, "-mode", c.from)
 			try := func(start chat.Start) string {
