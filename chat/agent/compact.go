@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -29,6 +30,16 @@ func estimate(message Message) (tokens int64) {
 		if block.Type == ImageBlock {
 			tokens += imageTokens
 		}
+	}
+	return tokens
+}
+
+// estimateWith is the size of a request that holds this summary and these messages.
+func (a *Agent) estimateWith(summary string, kept []Entry) int64 {
+	offered, _ := json.Marshal(a.offeredTools()) // they hold only plain values
+	tokens := int64(len(a.config.Instructions)+len(offered)+len(summary)) / bytesPerToken
+	for _, entry := range kept {
+		tokens += estimate(*entry.Message)
 	}
 	return tokens
 }
@@ -62,7 +73,7 @@ func (a *Agent) Compact(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("compact the conversation: %w", err)
 	}
-	entry := Entry{Type: CompactionEntry, Summary: summary, TokensBefore: a.used}
+	entry := Entry{Type: CompactionEntry, Summary: summary, TokensBefore: a.used, TokensAfter: a.estimateWith(summary, a.context[cut:])}
 	if cut < len(a.context) {
 		entry.FirstKept = a.context[cut].ID
 	}

@@ -59,8 +59,12 @@ var overflowWords = regexp.MustCompile(`(?i)context[ _](length|window|size|limit
 
 func (m Model) explain(err error) *ModelError {
 	failure, detail, cause := new(ModelError), err.Error(), "the model call failed"
-	if provider, known := errors.AsType[*fantasy.ProviderError](err); known {
-		failure.Status, failure.Overflow = provider.StatusCode, provider.IsContextTooLarge()
+	provider, known := errors.AsType[*fantasy.ProviderError](err)
+	if known {
+		if provider.StatusCode != http.StatusOK { // that of the stream in which the fault came
+			failure.Status = provider.StatusCode
+		}
+		failure.Overflow = provider.IsContextTooLarge()
 		failure.passing = provider.IsRetryable() && !rejected(provider.StatusCode)
 		if detail = provider.Message; strings.Contains(detail, "{") {
 			detail = cmp.Or(gjson.Get(detail[strings.Index(detail, "{"):], "error.message").Str, detail)
@@ -75,6 +79,8 @@ func (m Model) explain(err error) *ModelError {
 	switch status := failure.Status; {
 	case status == http.StatusUnauthorized:
 		cause, failure.passing = "the provider refused the API key", false
+	case known && provider.ErrorType == "insufficient_quota":
+		cause, failure.passing = "the account's quota is used up", false
 	case status == http.StatusTooManyRequests:
 		cause = "the provider's rate limit is reached"
 	case failure.Overflow || overflowWords.MatchString(detail):

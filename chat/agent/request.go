@@ -15,11 +15,7 @@ var interrupted = Result{Output: "The agent stopped before this call returned. I
 
 // request is the conversation as providers demand it: no empty message, and one result for each call.
 func (a *Agent) request() fantasy.Call {
-	var call fantasy.Call
-	for _, tool := range a.config.Tools {
-		offered := fantasy.FunctionTool{Name: tool.Name, Description: tool.Description, InputSchema: schema.ToMap(tool.Schema)}
-		call.Tools = append(call.Tools, offered)
-	}
+	call := fantasy.Call{Tools: a.offeredTools()}
 	add := func(message Message) {
 		if converted := convert(message, a.config.Model.Name); len(converted.Content) > 0 {
 			call.Prompt = append(call.Prompt, converted)
@@ -54,6 +50,13 @@ func (a *Agent) request() fantasy.Call {
 		call.Prompt[last] = cached(call.Prompt[last])
 	}
 	return call
+}
+
+func (a *Agent) offeredTools() (offered []fantasy.Tool) {
+	for _, tool := range a.config.Tools {
+		offered = append(offered, fantasy.FunctionTool{Name: tool.Name, Description: tool.Description, InputSchema: schema.ToMap(tool.Schema)})
+	}
+	return offered
 }
 
 func rejected(status int) bool {

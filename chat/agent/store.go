@@ -23,7 +23,7 @@ type EntryType string
 const (
 	MessageEntry    EntryType = "message"      // Message
 	ModelEntry      EntryType = "model_change" // ModelID, ModelChoice, ContextWindow
-	CompactionEntry EntryType = "compaction"   // Summary, FirstKept, TokensBefore
+	CompactionEntry EntryType = "compaction"   // Summary, FirstKept, TokensBefore, TokensAfter
 )
 
 // Entry is one node of a session's tree.
@@ -40,6 +40,7 @@ type Entry struct {
 	Summary       string   `json:"summary,omitempty"`
 	FirstKept     string   `json:"firstKeptEntryId,omitempty"` // empty if the summary covers all before it
 	TokensBefore  int64    `json:"tokensBefore,omitempty"`
+	TokensAfter   int64    `json:"tokensAfter,omitempty"` // an estimate
 }
 
 // Branch returns the path from the root to the newest entry.
@@ -97,7 +98,7 @@ func (a *Agent) apply(entry Entry) {
 	case entry.Type == ModelEntry:
 		a.recordedModel = entry
 	case entry.Type == CompactionEntry:
-		a.summary, a.used = entry.Summary, 0
+		a.summary, a.used = entry.Summary, entry.TokensAfter
 		first := slices.IndexFunc(a.context, func(kept Entry) bool { return kept.ID == entry.FirstKept })
 		if first < 0 {
 			first = len(a.context)

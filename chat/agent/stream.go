@@ -48,9 +48,8 @@ func stream(ctx context.Context, model fantasy.LanguageModel, call fantasy.Call,
 // draft is a reply that is still arriving.
 type draft struct {
 	Message
-	open  Block
-	text  strings.Builder // of open
-	input []byte          // of the latest call, as it came
+	open Block
+	text strings.Builder // of open
 }
 
 func (d *draft) add(part fantasy.StreamPart, emit func(Event)) {
@@ -69,11 +68,7 @@ func (d *draft) add(part fantasy.StreamPart, emit func(Event)) {
 			d.open.Signature, d.open.Redacted = cmp.Or(signed.RedactedData, signed.Signature), signed.RedactedData != ""
 			d.seal()
 		}
-	case fantasy.StreamPartTypeToolInputDelta:
-		d.input = append(d.input, part.ToolCallInput...)
 	case fantasy.StreamPartTypeToolCall:
-		// Anthropic's SDK turns arguments that do not parse into "{}".
-		part.ToolCallInput, d.input = cmp.Or(string(d.input), part.ToolCallInput), nil
 		d.seal()
 		d.Content = append(d.Content, callOf(part))
 	}
@@ -120,6 +115,8 @@ func (d *draft) finish(part fantasy.StreamPart) error {
 	switch {
 	case part.FinishReason == fantasy.FinishReasonContentFilter:
 		return errors.New("the provider's content filter stopped the reply")
+	case part.FinishReason == fantasy.FinishReasonError:
+		return &fantasy.ProviderError{Message: "the provider gave up before the reply ended", TransientError: true}
 	case len(d.Calls()) > 0:
 		d.StopReason = UsesTool
 	case part.FinishReason == fantasy.FinishReasonLength:

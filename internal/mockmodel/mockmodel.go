@@ -24,7 +24,9 @@ type Reply struct {
 	Thinking, Text string
 	Calls          []Call
 	Status         int    // with Error, a refusal
-	Error          string // its message
+	Error          string // its message; without Status it comes inside the stream, after the text
+	ErrorType      string // by default "api_error"
+	Finish         string // a reason to stop, in place of the usual one
 	Cut            bool   // the stream ends after the text
 	Hold           <-chan struct{}
 }
@@ -36,7 +38,11 @@ type Call struct{ Name, Arguments string }
 func Use(name, arguments string) Reply { return Reply{Calls: []Call{{name, arguments}}} }
 
 // Request is what a client sent.
-type Request struct{ Body, Key string }
+type Request struct {
+	Body, Key string
+	Header    http.Header
+	From      string // the client's end of the connection
+}
 
 // Server gives its replies in order, and then "done" for ever.
 type Server struct {
@@ -82,7 +88,8 @@ func (s *Server) next(request Request) (reply Reply, number int) {
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a client that has gone needs no answer
-	reply, number := s.next(Request{string(body), r.Header.Get("X-Api-Key") + strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")})
+	key := r.Header.Get("X-Api-Key") + strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	reply, number := s.next(Request{Body: string(body), Key: key, Header: r.Header, From: r.RemoteAddr})
 	if !callsAnswered(gjson.GetBytes(body, "messages")) {
 		reply = Reply{Status: http.StatusBadRequest, Error: "tool calls and their results do not match"}
 	}

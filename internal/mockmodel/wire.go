@@ -1,6 +1,7 @@
 package mockmodel
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -24,7 +25,11 @@ type events struct {
 func (e events) refuse(reply Reply) {
 	e.w.Header().Set("Content-Type", "application/json")
 	e.w.WriteHeader(reply.Status)
-	_ = json.NewEncoder(e.w).Encode(object{"type": "error", "error": object{"type": "api_error", "message": reply.Error}})
+	_ = json.NewEncoder(e.w).Encode(reply.fault())
+}
+
+func (r Reply) fault() object {
+	return object{"type": "error", "error": object{"type": cmp.Or(r.ErrorType, "api_error"), "message": r.Error}}
 }
 
 func (e events) send(kind string, data object) {
@@ -64,6 +69,10 @@ func (e events) anthropic(reply Reply) {
 		}
 		block(object{"type": "text", "text": ""}, words...)
 	}
+	if reply.Error != "" {
+		e.send("error", reply.fault())
+		return
+	}
 	if reply.Cut {
 		return
 	}
@@ -72,7 +81,7 @@ func (e events) anthropic(reply Reply) {
 		block(object{"type": "tool_use", "id": e.callID(i), "name": call.Name, "input": object{}},
 			object{"type": "input_json_delta", "partial_json": call.Arguments})
 	}
-	e.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": OutputTokens}})
+	e.send("message_delta", object{"delta": object{"stop_reason": cmp.Or(reply.Finish, reason)}, "usage": object{"output_tokens": OutputTokens}})
 	e.send("message_stop", object{})
 }
 
@@ -88,6 +97,10 @@ func (e events) openAI(reply Reply) {
 	for word := range strings.SplitAfterSeq(reply.Text, " ") {
 		chunk(object{"delta": object{"content": word}})
 	}
+	if reply.Error != "" {
+		e.send("", reply.fault())
+		return
+	}
 	if reply.Cut {
 		return
 	}
@@ -97,7 +110,7 @@ func (e events) openAI(reply Reply) {
 		function := object{"name": call.Name, "arguments": call.Arguments}
 		chunk(object{"delta": object{"tool_calls": []object{{"index": i, "id": e.callID(i), "type": "function", "function": function}}}})
 	}
-	chunk(object{"delta": object{}, "finish_reason": reason})
+	chunk(object{"delta": object{}, "finish_reason": cmp.Or(reply.Finish, reason)})
 	e.send("", object{"id": "chat", "choices": []object{}, "usage": object{
 		"prompt_tokens": InputTokens + CachedTokens, "prompt_tokens_details": object{"cached_tokens": CachedTokens},
 		"completion_tokens": OutputTokens, "total_tokens": InputTokens + CachedTokens + OutputTokens,

@@ -31,7 +31,10 @@ func Load() (*Host, error) {
 		return nil, err
 	}
 	home := cmp.Or(string(all.Harness["agentik"].Home), filepath.Join(xdg.DataHome, "agentik"))
-	h := &Host{Shelf: journal.Shelf(home), settings: all.Agent, keys: takeKeys(all.Agent)}
+	h := &Host{Shelf: journal.Shelf(home), settings: all.Agent}
+	if h.keys, err = takeKeys(all.Agent); err != nil {
+		return nil, err
+	}
 	if len(h.keys.variables) > 0 {
 		if err := eraseStartingEnvironment(h.keys.environment()); err != nil {
 			return nil, fmt.Errorf("hide the keys from commands: %w", err)

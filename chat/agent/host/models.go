@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -31,18 +32,18 @@ type wire struct {
 	open                          func(url, key string) (fantasy.Provider, error)
 }
 
+// Left to themselves, the SDKs make a new pool of connections for each call.
 var wires = map[string]wire{
 	"anthropic": {
-		"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "https://api.anthropic.com", 200_000, 32_000,
+		anthropicKey, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", 200_000, 32_000,
 		func(url, key string) (fantasy.Provider, error) {
-			// Given no key, the SDK would look for credentials of its own.
-			return anthropic.New(anthropic.WithBaseURL(url), anthropic.WithAPIKey(cmp.Or(key, "none")))
+			return anthropic.New(anthropic.WithBaseURL(url), anthropic.WithAPIKey(key), anthropic.WithHTTPClient(http.DefaultClient))
 		},
 	},
 	"openai": {
 		"OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1", 128_000, 0,
 		func(url, key string) (fantasy.Provider, error) {
-			return openaicompat.New(openaicompat.WithBaseURL(url), openaicompat.WithAPIKey(key))
+			return openaicompat.New(openaicompat.WithBaseURL(url), openaicompat.WithAPIKey(key), openaicompat.WithHTTPClient(http.DefaultClient))
 		},
 	},
 }
