@@ -1,8 +1,9 @@
-// This benchmark times write-back to small and large notes, and the cost of a large vault at rest.
+// This benchmark times write-back to small and large notes, the cost of a large vault at rest, and the journal's start.
 package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,10 +12,14 @@ import (
 	"agentik/chat/notes"
 	"agentik/internal/bench"
 	"agentik/internal/e2e"
+	"agentik/internal/historygen"
 	"agentik/internal/settings"
 	"agentik/internal/swaytest"
 	"agentik/monitor"
 )
+
+// settling is how long the pill's expansion and the release of its memory take.
+const settling = 11 * time.Second
 
 func main() {
 	bench.Main(func(t swaytest.T, bin string) {
@@ -23,6 +28,7 @@ func main() {
 		bench.Figure("write-back to a 10 KB note, with its syncs", small, "ms")
 		bench.Ratio("write-back to a 10 MB note", large, "ms", "ten times a 1 MB one", 10*medium, 1.25)
 		vaultAtRest(t, bin)
+		journalStart(t, bin)
 	}, "agentik/internal/scriptedagent")
 }
 
@@ -53,11 +59,31 @@ func vaultAtRest(t swaytest.T, bin string) {
 	d.Configure("reduce_motion = true\n[notes]\nfolder = '~/vault'\n[harness.scripted]\ncommand = ['" + bin + "/scriptedagent']\n")
 	pid := d.Start().Process.Pid
 	d.Do("delegate", "--wait", "--harness", "scripted", "vault/7/7.md:1")
-	const settling, rest = 11 * time.Second, 5 * time.Second // the pill's expansion ends first
+	const rest = 5 * time.Second
 	time.Sleep(settling)
 	cpu, read := bench.CPU(pid), bench.Counter(pid, "io", "rchar")
 	time.Sleep(rest)
 	bench.Figure("a vault of 50,000 notes at rest: CPU", bench.Milliseconds(bench.CPU(pid)-cpu)/rest.Seconds(), "ms/s")
 	bench.Figure("bytes read", bench.Counter(pid, "io", "rchar")-read, "")
 	bench.Figure("folders watched, for all purposes", float64(bench.Watches(pid)), "")
+}
+
+// journalStart compares a start that fills in the day's journal with one that keeps none.
+func journalStart(t swaytest.T, bin string) {
+	d := e2e.NewDesk(t, bin)
+	_, err := historygen.Write(d.Stage.Home, historygen.Plan{Sessions: 2000, Bytes: 1 << 30, Seed: rand.Uint64()})
+	bench.Check(t, err)
+	start := func(config string) (read, peak, resident float64) {
+		d.Configure("reduce_motion = true\n" + config)
+		pill := d.Start()
+		defer pill.Kill()
+		time.Sleep(settling)
+		pid := pill.Process.Pid
+		return bench.Counter(pid, "io", "rchar") / (1 << 20), bench.Counter(pid, "status", "VmHWM") / 1024, bench.Resident(pid)
+	}
+	_, usualPeak, usualResident := start("")
+	read, peak, resident := start("[notes]\nfolder = '~'\n")
+	bench.Figure("start with a journal, over 1 GiB of history: read", read, "MiB")
+	bench.Ratio("its peak resident memory", peak, "MiB", "a start with no journal", usualPeak, 1.1)
+	bench.Ratio("resident afterwards", resident, "MiB", "a start with no journal", usualResident, 1.1)
 }
