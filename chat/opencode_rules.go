@@ -39,17 +39,17 @@ func (r *run) makeOpenCodeAsk(ctx context.Context) error {
 		return fmt.Errorf("did not show its permission rules with `debug config`: %w. Nothing was sent", err)
 	}
 	env := loginenv.Env(r.command.Env)
-	overlay, err := withAskingAgents(config, env.Value(openCodeOverlayVariable))
-	if err != nil {
+	overlay, agentsErr := withAskingAgents(config, env.Value(openCodeOverlayVariable))
+	rules, rulesErr := askingRules(gjson.Parse(env.Value(openCodeRulesVariable)), config, everyRule(config.Get("permission")))
+	if err := cmp.Or(agentsErr, rulesErr); err != nil {
 		return fmt.Errorf("could not be made to ask: %w. Nothing was sent", err)
 	}
-	rules := askingRules(gjson.Parse(env.Value(openCodeRulesVariable)), config, everyRule(config.Get("permission")))
 	r.command.Env = append(r.command.Env, openCodeRulesVariable+"="+rules, openCodeOverlayVariable+"="+overlay)
 	return nil
 }
 
 // withAskingAgents adds to an overlay of settings the rules for each agent that has some of its own, which outrank the general ones.
-func withAskingAgents(config gjson.Result, overlay string) (_ string, err error) {
+func withAskingAgents(config gjson.Result, overlay string) (string, error) {
 	for _, section := range []string{"agent", "mode"} { // an older name, which OpenCode lays over the other
 		for name, agent := range config.Get(section).ForEach {
 			own := config.Get("agent." + gjson.Escape(name.Str) + ".permission")
@@ -61,7 +61,10 @@ func withAskingAgents(config gjson.Result, overlay string) (_ string, err error)
 			}
 			place := gjson.Escape(name.Str) + ".permission"
 			given := everyRule(gjson.Get(overlay, section+"."+place))
-			rules := askingRules(given, config, everyRule(config.Get("permission")), everyRule(own))
+			rules, err := askingRules(given, config, everyRule(config.Get("permission")), everyRule(own))
+			if err != nil {
+				return "", err
+			}
 			if overlay, err = sjson.SetRaw(overlay, section+".:"+place, rules); err != nil {
 				return "", err
 			}
@@ -72,8 +75,8 @@ func withAskingAgents(config gjson.Result, overlay string) (_ string, err error)
 
 // askingRules adds to own so that the tools that act ask, wherever the layers of the user's rules do not deny them.
 // OpenCode obeys the last rule that matches, and a key that exists keeps its place. So ours are new keys:
-// "bash *" matches what "bash" does.
-func askingRules(own, config gjson.Result, layers ...gjson.Result) string {
+// "bash *" matches what "bash" does. If the last layer, which they join, has one already, a rule behind it could allow.
+func askingRules(own, config gjson.Result, layers ...gjson.Result) (string, error) {
 	const (
 		sameTools = " *"
 		deny      = `"deny"`
@@ -89,6 +92,9 @@ func askingRules(own, config gjson.Result, layers ...gjson.Result) string {
 		tools = append(tools, regexp.MustCompile(`[^\w-]`).ReplaceAllString(server.Str, "_")+"_*")
 	}
 	for _, tool := range tools {
+		if key := gjson.Escape(tool + sameTools); layers[len(layers)-1].Get(key).Exists() && !own.Get(key).Exists() {
+			return "", fmt.Errorf("its settings have a permission named %q; name it %q", tool+sameTools, tool)
+		}
 		rules.put(tool+sameTools, askOrDeny(layers, tool).String())
 	}
 	// A rule for some of a server's tools has to follow the one for all of them.
@@ -99,7 +105,7 @@ func askingRules(own, config gjson.Result, layers ...gjson.Result) string {
 			rules.put(key.Str+sameTools, deny)
 		}
 	}
-	return rules.String()
+	return rules.String(), nil
 }
 
 // askOrDeny is the user's rules for a tool, in their order, with none that allows.

@@ -67,3 +67,14 @@ func TestAnOpenCodeAgentsOwnRulesAskToo(t *testing.T) {
 	overlay = "// a comment\n{}"
 	r.fails(r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("say sent")}), "not plain JSON")
 }
+
+func TestNothingIsSentToOpenCodeWhereARuleWouldOutrankOurs(t *testing.T) {
+	const rules = `{"permission":{"bash *":"ask","*":"allow"}}`
+	for name, config := range map[string]string{"general": rules, "an agent's": `{"agent":{"build":` + rules + `}}`} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.check(os.WriteFile(filepath.Join(r.project, "opencode.json"), []byte(config), 0o600))
+			r.fails(r.begin(chat.Start{Harness: monitor.OpenCode, Message: text("say sent")}), `a permission named "bash *"`)
+		})
+	}
+}
