@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // Transcript reads one page of a session's conversation. The session may be of any age.
@@ -77,11 +78,20 @@ func (m *Monitor) LocateRecent(ctx context.Context, key Key) (Session, error) {
 
 // ScanHarness lists every session of one harness, or none if the monitor does not cover it.
 func (m *Monitor) ScanHarness(ctx context.Context, harness Harness) []Session {
+	return m.ScanSince(ctx, harness, time.Time{})
+}
+
+// ScanSince is ScanHarness without reading the journals that were last written before a time, unless they are named for one of ids.
+func (m *Monitor) ScanSince(ctx context.Context, harness Harness, since time.Time, ids ...string) []Session {
 	driver, err := m.driver(Key{Harness: harness})
 	if err != nil {
 		return nil
 	}
-	return New(m.options, driver).Scan(ctx, All).Sessions
+	single := New(m.options, driver)
+	t := single.newTracker(ctx, driver, All)
+	defer t.close()
+	t.probe.since, t.probe.named = since, ids
+	return assemble([]report{t.scan()}, single.exclusions(), All).Sessions
 }
 
 func (m *Monitor) known(key Key) (Session, bool) {

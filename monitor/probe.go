@@ -29,8 +29,10 @@ type Probe struct {
 
 	clock   func() time.Time
 	scope   Scope
-	target  string   // a session to return however old it is
-	watcher *watcher // nil for a single scan
+	target  string    // a session to return however old it is
+	since   time.Time // with the scope All, journals that are older are not read
+	named   []string  // unless they belong to these sessions
+	watcher *watcher  // nil for a single scan
 	inbox   *inbox
 	titles  *titles
 
@@ -60,21 +62,30 @@ type suspect struct {
 // Watching reports whether there will be more scans.
 func (p *Probe) Watching() bool { return p.watcher != nil }
 
-// Everything reports whether the scan is to return every session on disk.
+// Everything reports whether the scan is to return ended sessions of any age, archived ones too.
 func (p *Probe) Everything() bool { return p.scope == All }
 
 // Target is the id of a session that the scan is to return however old it is, if any.
 func (p *Probe) Target() string { return p.target }
 
 // IsRecent reports whether a session last active at t is within the scan's scope.
-func (p *Probe) IsRecent(t time.Time) bool { return p.Everything() || p.Now.Sub(t) < RecentFor }
+func (p *Probe) IsRecent(t time.Time) bool {
+	if p.Everything() {
+		return !t.Before(p.since)
+	}
+	return p.Now.Sub(t) < RecentFor
+}
 
 // Since is the time from which sessions are within the scan's scope.
 func (p *Probe) Since() time.Time {
-	if p.Everything() {
+	switch {
+	case !p.Everything():
+		return p.Now.Add(-RecentFor)
+	case p.since.IsZero() || len(p.named) > 0:
 		return time.Unix(0, 0)
+	default:
+		return p.since
 	}
-	return p.Now.Add(-RecentFor)
 }
 
 // After asks for another scan within d, whether or not anything changes.

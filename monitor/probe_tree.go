@@ -53,21 +53,26 @@ func (p *Probe) Newest(tree Tree) []File {
 
 // Recent returns the journals of a tree that are within the scan's scope, newest first.
 func (p *Probe) Recent(tree Tree) []File {
-	files := slices.DeleteFunc(p.Newest(tree), func(f File) bool { return !p.IsRecent(f.Modified) })
+	files := slices.DeleteFunc(p.Newest(tree), func(f File) bool {
+		return !p.IsRecent(f.Modified) && !slices.ContainsFunc(p.named, func(id string) bool { return tree.names(f.Path, id) })
+	})
 	if p.target == "" {
 		return files
 	}
-	// Some harnesses put only the start of an id in a file's name.
-	const shortID = 8
 	for _, path := range p.tree(tree).all(p) {
-		named := strings.Contains(path[len(tree.Root):], p.target[:min(len(p.target), shortID)])
-		if named && !slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
+		if tree.names(path, p.target) && !slices.ContainsFunc(files, func(f File) bool { return f.Path == path }) {
 			if file, err := entryAt(path).stat(); err == nil {
 				files = append(files, file)
 			}
 		}
 	}
 	return files
+}
+
+// names reports whether a journal may be a session's. Some harnesses put only the start of an id in a file's name.
+func (t Tree) names(path, id string) bool {
+	const shortID = 8
+	return strings.Contains(path[len(t.Root):], id[:min(len(id), shortID)])
 }
 
 // Find returns the path of the journal whose name ends in suffix, or nothing.

@@ -18,13 +18,13 @@ func (a *app) startNotes(server *control.Server) {
 	a.keeper = notes.NewKeeper(filepath.Join(a.StateDir, "notes"))
 	a.keeper.Configure(a.model.Settings())
 	notes.Delegate.Handle(server, a.serveDelegate)
-	history := func(ctx context.Context, harness monitor.Harness) []monitor.Session {
+	history := func(ctx context.Context, harness monitor.Harness, since time.Time, ids ...string) []monitor.Session {
 		var journals *monitor.Monitor
 		if a.wait(ctx, func() { journals = a.sessions.monitor }) != nil {
 			return nil
 		}
 		defer a.display.Post(a.releaseMemorySoon)
-		return journals.ScanHarness(ctx, harness)
+		return journals.ScanSince(ctx, harness, since, ids...)
 	}
 	a.spawn(func(ctx context.Context) {
 		a.keeper.Run(ctx, history, func(tasks map[monitor.Key]notes.Task, err error) {

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -9,8 +10,8 @@ import (
 	"agentik/monitor/harnesses"
 )
 
-// History lists every session of a harness, of any age.
-type History func(context.Context, monitor.Harness) []monitor.Session
+// History lists at least those sessions of a harness that were active since a time, and those with the ids.
+type History func(ctx context.Context, harness monitor.Harness, since time.Time, ids ...string) []monitor.Session
 
 // backlog is today's sessions that had ended before the journal was being kept.
 type backlog struct {
@@ -44,7 +45,7 @@ func (k *Keeper) withBacklog(ctx context.Context, snapshot monitor.Snapshot, his
 
 func endedSince(ctx context.Context, history History, start time.Time) (ended []monitor.Session) {
 	for _, driver := range harnesses.Drivers {
-		for _, session := range history(ctx, driver.Harness) {
+		for _, session := range history(ctx, driver.Harness, start) {
 			if !session.State.Live() && !session.LastActivity.Before(start) {
 				ended = append(ended, session)
 			}
@@ -63,15 +64,15 @@ func (k *Keeper) withMissing(
 		delete(missing, snapshot.Sessions[i].Key())
 		delete(traced, snapshot.Sessions[i].Key())
 	}
-	found := map[monitor.Harness][]monitor.Session{}
+	maps.DeleteFunc(missing, func(key monitor.Key, _ bool) bool { return traced[key] })
+	ids, found := map[monitor.Harness][]string{}, map[monitor.Harness][]monitor.Session{}
+	for key := range missing {
+		traced[key], ids[key.Harness] = true, append(ids[key.Harness], key.ID)
+	}
+	for harness := range ids {
+		found[harness] = history(ctx, harness, time.Now(), ids[harness]...)
+	}
 	for key, inTurn := range missing {
-		if traced[key] {
-			continue
-		}
-		traced[key] = true
-		if _, listed := found[key.Harness]; !listed {
-			found[key.Harness] = history(ctx, key.Harness)
-		}
 		if at := slices.IndexFunc(found[key.Harness], func(s monitor.Session) bool { return s.ID == key.ID }); at >= 0 {
 			snapshot.Sessions = append(slices.Clip(snapshot.Sessions), found[key.Harness][at])
 		} else if inTurn && ctx.Err() == nil {

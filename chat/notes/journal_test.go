@@ -90,7 +90,7 @@ func TestTodaysSessionsThatEndedEarlierAreWrittenAtTheStart(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	history := func(_ context.Context, harness monitor.Harness) []monitor.Session {
+	history := func(_ context.Context, harness monitor.Harness, _ time.Time, _ ...string) []monitor.Session {
 		if harness != monitor.Codex {
 			return nil
 		}

@@ -224,7 +224,7 @@ func TestATurnLostInACrashEndsErrored(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	go func() {
 		defer close(done)
-		d.Run(ctx, func(context.Context, monitor.Harness) []monitor.Session { return nil },
+		d.Run(ctx, func(context.Context, monitor.Harness, time.Time, ...string) []monitor.Session { return nil },
 			func(tasks map[monitor.Key]Task, _ error) { reports <- tasks[d.session.Key()] })
 	}()
 	d.Observe(monitor.Snapshot{})
