@@ -10,7 +10,9 @@ VERSION ?= 0.1.0$(shell git log -1 --format=+g%h 2>/dev/null)
 BIN ?= bin
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.49.1
 PROGRAMS := $(notdir $(wildcard cmd/*))
-ROOT = $(DESTDIR)$(PREFIX)
+# Only bash expands the tilde of PREFIX=~/.local.
+expand_home = $(if $(filter ~ ~/%,$(firstword $1)),$(HOME)$(patsubst ~%,%,$1),$1)
+ROOT = $(call expand_home,$(DESTDIR))$(call expand_home,$(PREFIX))
 
 .PHONY: build run demo test race lint bench soak share install install-built uninstall dist clean
 
@@ -24,7 +26,7 @@ demo: build
 ifdef WAYLAND_DISPLAY
 	bin/agentik demo $(ARGS)
 else
-	bin/agentik demo --screenshot demo.png
+	bin/agentik demo --screenshot demo.png $(ARGS)
 	@echo "There is no Wayland display, so the demo was drawn into demo.png."
 endif
 
