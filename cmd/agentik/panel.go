@@ -51,21 +51,20 @@ func panelOpenCommand() *cobra.Command {
 }
 
 func panelCloseCommand() *cobra.Command {
-	return stopCommand("panel-close", "Close the panel", control.PanelClose)
-}
-
-func quitCommand() *cobra.Command {
-	return stopCommand("quit", "End the running Agentik", control.Quit)
+	return stopCommand("panel-close", "Close the panel", func(ctx context.Context) error {
+		_, err := control.PanelClose.Call(ctx, paths.Runtime(), control.None{})
+		return err
+	})
 }
 
 // stopCommand has done its job if nothing is running.
-func stopCommand(name, summary string, method control.Method[control.None, control.None]) *cobra.Command {
+func stopCommand(name, summary string, stop func(context.Context) error) *cobra.Command {
 	return &cobra.Command{
 		Use:   name,
 		Short: summary,
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			_, err := method.Call(command.Context(), paths.Runtime(), control.None{})
+			err := stop(command.Context())
 			if errors.Is(err, control.ErrNotRunning) {
 				fmt.Fprintln(command.ErrOrStderr(), "Agentik is not running.")
 				return nil
