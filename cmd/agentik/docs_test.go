@@ -60,12 +60,12 @@ func checkCommandLine(words []string) (mistake string) {
 	root := rootCommand()
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
+	if len(words) > 0 && words[0] == "COMMAND" { // stands for any
+		words = words[1:]
+	}
 	command, rest, err := root.Find(words)
 	if err != nil {
 		return err.Error()
-	}
-	if command == root && len(rest) > 0 && rest[0] != strings.ToUpper(rest[0]) && rest[0][0] != '-' {
-		return "no such command"
 	}
 	for _, word := range rest {
 		if name, isFlag := strings.CutPrefix(word, "--"); isFlag && name != "" && !hasFlag(command, name) {

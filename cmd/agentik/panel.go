@@ -31,10 +31,7 @@ func panelToggleCommand() *cobra.Command {
 }
 
 func panelOpenCommand() *cobra.Command {
-	var tabs []string
-	for _, tab := range state.Tabs {
-		tabs = append(tabs, string(tab))
-	}
+	tabs := words(state.Tabs)
 	return &cobra.Command{
 		Use:       "panel-open [" + strings.Join(tabs, "|") + "]",
 		Short:     "Open the panel on a tab, starting Agentik if need be",

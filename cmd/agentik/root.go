@@ -15,7 +15,6 @@ func rootCommand() *cobra.Command {
 		Use:           "agentik",
 		Short:         "See which coding agent works and which needs you",
 		Version:       version.String(),
-		Args:          cobra.NoArgs,
 		RunE:          shown.run,
 		SilenceUsage:  true,
 		SilenceErrors: true,

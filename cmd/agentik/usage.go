@@ -31,6 +31,7 @@ func usageCommand() *cobra.Command {
 	flags.BoolVar(&f.overview, "overview", false, "print what the Usage tab shows")
 	flags.BoolVar(&f.keep, "keep", false, "only store what is new")
 	flags.Lookup("overview").Hidden, flags.Lookup("keep").Hidden = true, true
+	completeFlag(command, "by", history.Groupings)
 	return command
 }
 
