@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"sync"
 	"syscall"
@@ -39,10 +40,15 @@ func demoCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.tab, "tab", "", "the screenshot's tab")
 	command.Flags().BoolVar(&flags.light, "light", false, "draw the screenshot in the light theme")
 	command.Flags().Float32Var(&flags.scale, "scale", 2, "the screenshot's scale, from 1 to 4")
+	completeFlag(command, "tab", state.Tabs)
 	return command
 }
 
 func (f *demoFlags) run(command *cobra.Command, _ []string) (err error) {
+	// A closed terminal must not leave the scratch home behind.
+	untilHangup, release := signal.NotifyContext(command.Context(), syscall.SIGHUP)
+	defer release()
+	command.SetContext(untilHangup)
 	home, err := os.MkdirTemp("", "agentik-demo-")
 	if err != nil {
 		return err

@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
+	"syscall"
 	"testing"
 
 	"agentik/internal/proc"
@@ -17,5 +20,19 @@ func TestQuitReturnsOnlyWhenTheProcessHasEnded(t *testing.T) {
 			t.Fatal("quit returned while Agentik still ran")
 		}
 		d.WaitGone("the pill to go", PillStrip, Dark.Panel)
+	}
+}
+
+func TestAClosedTerminalTakesTheDemosHomeWithIt(t *testing.T) {
+	d := NewDesk(t, bin)
+	scratch := filepath.Join(d.Home, "tmp")
+	d.Check(os.Mkdir(scratch, 0o700))
+	d.Env = append(d.Env, "TMPDIR="+scratch)
+	show := d.Background(d.Agentik("demo"))
+	d.WaitFor("the demo's blocked count", PillStrip, Dark.Blocked)
+	d.Check(show.Process.Signal(syscall.SIGHUP))
+	<-show.Exited
+	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
+		t.Fatalf("left behind: %v, %v", left, err)
 	}
 }
