@@ -59,7 +59,8 @@ share:
 	dist/describe completion zsh > dist/share/zsh/site-functions/_agentik
 	dist/describe completion fish > dist/share/fish/vendor_completions.d/agentik.fish
 	internal/packaging/licenses.sh > dist/share/doc/agentik/LIBRARY_LICENSES
-	cp -R README.md CHANGELOG.md LICENSE THIRD_PARTY_LICENSES docs assets/snippets dist/share/doc/agentik/
+	cp -R README.md CHANGELOG.md LICENSE THIRD_PARTY_LICENSES docs dist/share/doc/agentik/
+	cp -R --parents assets/snippets assets/agentik.service dist/share/doc/agentik/
 	install -Dm644 -t dist/share/applications assets/*.desktop
 	install -Dm644 -t dist/share/icons/hicolor/scalable/apps assets/agentik.svg
 	install -Dm644 -t dist/lib/systemd/user assets/agentik.service
