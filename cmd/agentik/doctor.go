@@ -87,6 +87,8 @@ func reportHarnesses(out io.Writer, watcher *monitor.Monitor) {
 			finding = "switched off in [harness." + string(driver.Harness) + "]"
 		case len(present) > 0:
 			finding = "watching " + shortPath(present...)
+		case program != "" && driver.Harness == monitor.Agentik:
+			finding = "built in, and not used yet"
 		case program != "":
 			finding = fmt.Sprintf("installed, but %s does not exist; if it keeps its files elsewhere, set home in [harness.%s]",
 				shortPath(folders[0]), driver.Harness)

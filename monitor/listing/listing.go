@@ -10,8 +10,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
+	"agentik/internal/plain"
 	"agentik/monitor"
 )
 
@@ -177,7 +176,7 @@ func tokens(t monitor.Tokens) string {
 	if t.Total() == 0 {
 		return "-"
 	}
-	return strings.ReplaceAll(humanize.SIWithDigits(float64(t.Total()), 1, ""), " ", "")
+	return plain.Abbreviated(t.Total())
 }
 
 func cut(line string, width int) string {
