@@ -47,6 +47,7 @@ type Probe struct {
 	began    time.Time // this scan, by the clock that is never set
 	catchUp  int64     // bytes of old history that this scan may still read
 	again    time.Time
+	rest     time.Duration
 	failure  error
 	warning  error
 	degraded error // why changes must be polled for
@@ -94,6 +95,10 @@ func (p *Probe) After(d time.Duration) {
 		p.again = at
 	}
 }
+
+// Rest puts the next scan off for d, whatever changes. The whole scan waits, so that what it
+// reads of files still agrees with what it sees of processes.
+func (p *Probe) Rest(d time.Duration) { p.rest = max(p.rest, d) }
 
 // Within reports whether less than d has passed since t, and if so asks for a scan when it has.
 func (p *Probe) Within(t time.Time, d time.Duration) bool {

@@ -50,7 +50,8 @@ func (t *tracker) run(ctx context.Context, send func(report)) {
 		send(latest)
 
 		// Resting in step with the work keeps a flood of writes from taking a whole core.
-		timer.Reset(min(time.Since(began), maxRest))
+		timer.Reset(max(min(time.Since(began), maxRest), t.probe.rest))
+		t.probe.rest = 0
 		select {
 		case <-ctx.Done():
 			return

@@ -235,3 +235,24 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+func TestARestPutsOffOnlyTheNextScan(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		scans := 0
+		tr, after := follow(t, func(p *Probe) ([]Session, error) {
+			if scans++; scans == 1 {
+				p.Rest(time.Second)
+			}
+			return []Session{{ID: fmt.Sprint(scans), State: Waiting}}, nil
+		})
+		for _, step := range []struct {
+			wait time.Duration
+			scan string
+		}{{0, "1"}, {time.Second - time.Millisecond, "1"}, {time.Millisecond, "2"}, {time.Millisecond, "3"}} {
+			if latest := after(step.wait).sessions[0].ID; latest != step.scan {
+				t.Fatalf("after another %v the latest scan is %s, want %s", step.wait, latest, step.scan)
+			}
+			tr.probe.inbox.wake()
+		}
+	})
+}

@@ -15,6 +15,7 @@ type Changes struct {
 	main, log monitor.File
 	changed   time.Time
 	settled   int // how many of the settling reads are done
+	pace      pace
 }
 
 // Due reports whether the database at path has news since it was last read.
@@ -29,6 +30,9 @@ func (c *Changes) Due(p *monitor.Probe, path string) bool {
 	}
 	for ; c.settled < len(settling) && !p.Within(c.changed, settling[c.settled]); c.settled++ {
 		due = true
+	}
+	if due && c.pace.exceeded(p.Now) {
+		p.Rest(floodInterval)
 	}
 	return due
 }
