@@ -56,8 +56,9 @@ func (s State) Access(session monitor.Session) Access {
 }
 
 func (s State) owner(session monitor.Session) string {
+	writes := func(r row) bool { return r.guest && r.Session.State.Live() && r.Session.Key() == session.Key() }
 	switch {
-	case slices.ContainsFunc(s.rows, func(r row) bool { return r.guest && r.Session.Key() == session.Key() }):
+	case slices.ContainsFunc(s.rows, writes):
 		return "`agentik chat` is writing to this session."
 	case session.Ownership.Focusable():
 		return "A terminal has this session open."

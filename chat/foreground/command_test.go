@@ -241,10 +241,20 @@ func TestTheRunningAgentikShowsTheRowAndAnswers(t *testing.T) {
 	if request.Session != row.Key() || row.PID != command.Process.Pid {
 		t.Errorf("request %+v for row %+v", request, row)
 	}
+	wantOwner := func(owner string) {
+		t.Helper()
+		held := engine.State()
+		held.Enabled, held.Harnesses = true, []chat.Harness{{Name: row.Harness, Installed: true}}
+		if why := held.Access(row).Why; !strings.HasPrefix(why, owner) {
+			t.Errorf("it is read-only because %q, want %s", why, owner)
+		}
+	}
+	wantOwner("`agentik chat`")
 	u.check(requests.Answer(request.ID, inbox.Answer{Action: inbox.Choose, Option: "once"}))
 	u.see(reply, "Ran: make\n")
 	u.check(command.Wait())
 	await(monitor.Completed, 0)
+	wantOwner("A terminal") // if the session is live now, someone else has it
 	if rows := engine.State().Merge(monitor.Snapshot{}).Sessions; len(rows) != 1 {
 		t.Errorf("rows: %+v", rows)
 	}
