@@ -81,7 +81,7 @@ func checkWhole(t swaytest.T, reply string, chunks int) {
 }
 
 func loading(t swaytest.T, bin string) {
-	load := func(messages int) float64 {
+	once := func(messages int) time.Duration {
 		s := newScreen(t, bin, "-history", strconv.Itoa(messages))
 		began := time.Now()
 		s.start(chat.Start{Resume: "earlier"})
@@ -92,9 +92,16 @@ func loading(t swaytest.T, bin string) {
 		if held := len(s.messages()); held != messages {
 			t.Fatalf("%d of %d messages were loaded", held, messages)
 		}
-		return bench.Milliseconds(took)
+		return took
 	}
-	bench.Heading("Loading a session that the agent replays")
+	load := func(messages int) float64 {
+		times := make([]time.Duration, 5)
+		for i := range times {
+			times[i] = once(messages)
+		}
+		return bench.Percentile(times, 0.5)
+	}
+	bench.Heading("Loading a session that the agent replays, median")
 	usual := load(history)
 	bench.Figure("4,000 messages, whole", usual, "ms")
 	bench.Ratio("40,000 messages, whole", load(10*history), "ms", "ten times 4,000", 10*usual, linear)
