@@ -141,6 +141,17 @@ func TestWhatIsTypedDuringALaunchStaysWithItsChat(t *testing.T) {
 	equal(t, r.Draft(chat.NewChatDraft).Empty(), true)
 }
 
+func TestAViewThatHasNotSeenTheSessionsNameKeepsItsDraft(t *testing.T) {
+	r := newRig(t)
+	id := r.prompt("hello")
+	named := r.ends(id, chat.Idle).DraftKey()
+	unnamed := monitor.Key{Harness: named.Harness, ID: string(id)}
+	r.SetDraft(named, text("aft"))
+	equal(t, r.Draft(unnamed).Text, "aft")
+	r.SetDraft(unnamed, text("after"))
+	equal(t, r.Draft(named).Text, "after")
+}
+
 func TestADelegatedTaskNeitherTakesNorBecomesADraft(t *testing.T) {
 	r := newRig(t, "-start", "hang")
 	r.SetDraft(chat.NewChatDraft, text("Fix"))

@@ -17,7 +17,7 @@ func (e *Engine) Draft(key monitor.Key) Message {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.load()
-	return e.store.drafts[key]
+	return e.store.drafts[e.draftKey(key)]
 }
 
 // SetDraft keeps a draft. It is cheap enough for every keystroke.
@@ -25,10 +25,19 @@ func (e *Engine) SetDraft(key monitor.Key, draft Message) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.load()
+	key = e.draftKey(key)
 	if e.store.drafts[key] = draft; draft.Empty() {
 		delete(e.store.drafts, key)
 	}
 	e.draftsChanged()
+}
+
+// draftKey follows a draft that has moved. A view learns of a session's name a frame or so after the engine.
+func (e *Engine) draftKey(key monitor.Key) monitor.Key {
+	if c := e.find(ChatID(key.ID)); c != nil {
+		return c.rowKey()
+	}
+	return key
 }
 
 func (e *Engine) draftsChanged() {

@@ -11,9 +11,9 @@ import (
 )
 
 // chatInPanel begins a turn of the built-in agent, and returns once the model has been called.
-func (d *Desk) chatInPanel(model *mock.Server) {
+func (d *Desk) chatInPanel(model *mock.Server) *Process {
 	d.Agent(monitor.Claude, "shop") // its folder is offered as the project
-	d.Start()
+	app := d.Start()
 	d.Wait("the session", func() bool { return len(d.Sessions().Sessions) == 1 })
 	d.Do("panel-open", "chat")
 	d.WaitPanel()
@@ -21,6 +21,7 @@ func (d *Desk) chatInPanel(model *mock.Server) {
 	d.waitDraft("begin")
 	d.Key("Return")
 	d.Wait("the first call", func() bool { return len(model.Requests()) == 1 })
+	return app
 }
 
 func TestThePanelCompactsInMidTurnAndSendsAllFollowUpsAtOnce(t *testing.T) {

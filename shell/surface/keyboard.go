@@ -123,6 +123,8 @@ func (k *keyboard) compile() error {
 }
 
 func (k *keyboard) press(code uint32) {
+	// Keys that arrive together must each find done what the one before asked for.
+	k.seat.display.runPosted()
 	if k.focus == nil || !k.ready() {
 		return
 	}
