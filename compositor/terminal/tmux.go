@@ -17,7 +17,8 @@ const tmuxClientComm = "tmux: client"
 const (
 	paneFormat = "pane\t#{pid}\t#{pane_pid}\t#{session_id}\t#{window_id}.#{pane_id}\t" +
 		"#{window_active}#{pane_active}\t#{session_name}\t#{pane_title}"
-	clientFormat = "client\t#{client_control_mode}\t#{client_pid}\t#{session_id}\t#{client_activity}\t#{client_tty}"
+	clientFormat = "client\t#{client_control_mode}\t#{client_pid}\t#{session_id}\t#{client_activity}\t#{client_tty}\t" +
+		"#{destroy-unattached}"
 )
 
 type tmuxServer struct {
@@ -38,6 +39,7 @@ type tmuxPane struct {
 type tmuxClient struct {
 	pid, activity int
 	session, tty  string
+	holdsSession  bool // its session would be destroyed if it left
 }
 
 func (l *Locator) throughTmux(ctx context.Context, process proc.Process, inside []proc.Process, depth int) (Place, error) {
@@ -57,7 +59,7 @@ func (l *Locator) throughTmux(ctx context.Context, process proc.Process, inside 
 	pane := panes[max(0, paneFor(client))]
 	if !found {
 		detached := Place{Multiplexed: true, PaneTitle: pane.title}
-		if client, place, found = l.bestTmuxClient(ctx, server.clients, depth); !found {
+		if client, place, found = l.bestTmuxClient(ctx, server.freeClients(), depth); !found {
 			return detached, fmt.Errorf("%w: no window is attached to tmux session %q", ErrDetached, pane.sessionName)
 		}
 		if !l.SwitchClient {
@@ -105,6 +107,11 @@ func (l *Locator) tmuxServer(ctx context.Context, pid int) *tmuxServer {
 	return server
 }
 
+// freeClients lists those that can be taken to another session with nothing lost.
+func (s *tmuxServer) freeClients() []tmuxClient {
+	return slices.DeleteFunc(slices.Clone(s.clients), func(client tmuxClient) bool { return client.holdsSession })
+}
+
 // run uses the server's own program, since a client of another version may be refused.
 func (s *tmuxServer) run(ctx context.Context, args ...string) (string, error) {
 	return run(ctx, "tmux", programOf(s.pid), nil, append([]string{"-u", "-S", s.socket}, args...)...)
@@ -122,8 +129,11 @@ func (s *tmuxServer) parse(listing string) {
 			s.panes = append(s.panes, tmuxPane{
 				pid: number(f[2]), session: f[3], target: f[4], active: f[5] == "11", sessionName: f[6], title: f[7],
 			})
-		case len(f) == 6 && f[0] == "client" && f[1] == "0":
-			s.clients = append(s.clients, tmuxClient{pid: number(f[2]), session: f[3], activity: number(f[4]), tty: f[5]})
+		case len(f) == 7 && f[0] == "client" && f[1] == "0":
+			s.clients = append(s.clients, tmuxClient{
+				pid: number(f[2]), session: f[3], activity: number(f[4]), tty: f[5],
+				holdsSession: f[6] != "0" && f[6] != "off", // the option was a flag before tmux 3.4
+			})
 		}
 	}
 	slices.SortStableFunc(s.clients, func(a, b tmuxClient) int { return cmp.Compare(b.activity, a.activity) })

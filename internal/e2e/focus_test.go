@@ -75,6 +75,9 @@ func TestEachOfSeveralAgentsInOneFolderGetsItsOwnPane(t *testing.T) {
 			}
 			tmux.Do("resize-pane", "-Z", "-t", "work")
 		}
+		tmux.Do("set-option", "-t", "work", "destroy-unattached", "on")
+		d.refuseFocus("detached", "--switch", elsewhere.ID)
+		tmux.Do("set-option", "-t", "work", "destroy-unattached", "off")
 		d.refuseFocus("--switch", elsewhere.ID)
 		if tmux.Shown() != right.PID {
 			t.Fatal("a refused jump moved the tmux client")
