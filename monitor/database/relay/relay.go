@@ -60,13 +60,20 @@ func (e *Engine) swapIdle(next *child) *child {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	previous := e.idle
-	if previous != nil && !e.expiry.Stop() {
-		previous = nil
+	if previous != nil {
+		e.expiry.Stop()
 	}
 	if e.idle = next; next != nil {
-		e.expiry = time.AfterFunc(keepFor, next.end)
+		e.expiry = time.AfterFunc(keepFor, func() { e.keep(nil) })
 	}
 	return previous
+}
+
+// keep lets next wait, and ends the child that did. Either may be nil.
+func (e *Engine) keep(next *child) {
+	if previous := e.swapIdle(next); previous != nil {
+		previous.end()
+	}
 }
 
 type conn struct {
@@ -90,11 +97,9 @@ func (c *conn) Query(query string, arguments ...any) ([]database.Row, error) {
 
 func (c *conn) Close() {
 	_, err := c.ask(request{Close: true})
-	surplus := c.child
 	if c.detach() && err == nil {
-		surplus = c.engine.swapIdle(c.child)
-	}
-	if surplus != nil {
-		surplus.end()
+		c.engine.keep(c.child)
+	} else {
+		c.child.end()
 	}
 }
