@@ -122,6 +122,15 @@ var profiles = []profile{
 	},
 }
 
+// KnownHarnesses lists those that need no command in the settings.
+func KnownHarnesses() []monitor.Harness {
+	names := make([]monitor.Harness, len(profiles))
+	for i, known := range profiles {
+		names[i] = known.harness
+	}
+	return names
+}
+
 func profileOf(name monitor.Harness) profile {
 	if i := slices.IndexFunc(profiles, func(p profile) bool { return p.harness == name }); i >= 0 {
 		return profiles[i]

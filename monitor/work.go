@@ -46,7 +46,8 @@ var workRules = []workRule{
 	},
 	{
 		Searching,
-		strings.Fields("read readfile readmanyfiles grep grepsearch glob find ls list listdirectory search searchfiles websearch googlewebsearch toolsearch viewimage"),
+		strings.Fields("read readfile readmanyfiles grep grepsearch glob find ls list listdirectory " +
+			"search searchfiles websearch googlewebsearch toolsearch viewimage"),
 		strings.Fields("rg grep find ls cat search searching read reading list listing inspect inspecting"),
 	},
 	{

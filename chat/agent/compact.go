@@ -34,14 +34,17 @@ func estimate(message Message) (tokens int64) {
 	return tokens
 }
 
-// estimateWith is the size of a request that holds this summary and these messages.
-func (a *Agent) estimateWith(summary string, kept []Entry) int64 {
-	offered, _ := json.Marshal(a.offeredTools()) // they hold only plain values
-	tokens := int64(len(a.config.Instructions)+len(offered)+len(summary)) / bytesPerToken
-	for _, entry := range kept {
+func estimateAll(entries []Entry) (tokens int64) {
+	for _, entry := range entries {
 		tokens += estimate(*entry.Message)
 	}
 	return tokens
+}
+
+// estimateWith is the size of a request that holds this summary and these messages.
+func (a *Agent) estimateWith(summary string, kept []Entry) int64 {
+	offered, _ := json.Marshal(a.offeredTools()) // they hold only plain values
+	return int64(len(a.config.Instructions)+len(offered)+len(summary))/bytesPerToken + estimateAll(kept)
 }
 
 // replyWithinContext compacts when the context is nearly full, and when the provider says that it is.
@@ -86,10 +89,7 @@ func (a *Agent) Compact(ctx context.Context) error {
 
 // cut is where the kept messages begin. It never parts a result from its call, and keeps a prompt that awaits its reply.
 func (a *Agent) cut() int {
-	var total int64
-	for _, entry := range a.context {
-		total += estimate(*entry.Message)
-	}
+	total := estimateAll(a.context)
 	cut, room := len(a.context), min(maxKept, total/4, cmp.Or(a.config.Model.Context, total)/4)
 	for i := len(a.context) - 1; i >= 0; i-- {
 		message := a.context[i].Message

@@ -20,8 +20,6 @@ import (
 	"agentik/shell/machine"
 )
 
-var chatHarnesses = []string{"claude", "codex", "omp", "gemini", "opencode", "hermes", "dsh", "agentik"}
-
 func chatCommand() *cobra.Command {
 	var start chat.Start
 	var files []string
@@ -38,8 +36,9 @@ func chatCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar((*string)(&start.Harness), "harness", "", strings.Join(chatHarnesses, ", ")+", or a `NAME` from the settings")
-	completeFlag(command, "harness", chatHarnesses)
+	known := chat.KnownHarnesses()
+	flags.StringVar((*string)(&start.Harness), "harness", "", strings.Join(words(known), ", ")+", or a `NAME` from the settings")
+	completeFlag(command, "harness", known)
 	flags.StringVar(&start.Cwd, "cwd", "", "the project `folder` (default: the session's own, or this one)")
 	flags.StringVar(&start.Model, "model", "", "a model that the harness offers")
 	flags.StringVar(&start.Effort, "effort", "", "a reasoning effort that the harness offers")

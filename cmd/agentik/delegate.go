@@ -48,7 +48,7 @@ func delegateCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar((*string)(&asked.Harness), "harness", "", "the agent's `name` (default: harness under [notes])")
-	completeFlag(command, "harness", chatHarnesses)
+	completeFlag(command, "harness", chat.KnownHarnesses())
 	flags.StringVar(&asked.Model, "model", "", "a model that the harness offers")
 	flags.StringVar(&asked.Effort, "effort", "", "a reasoning effort that the harness offers")
 	flags.StringVar(&asked.Mode, "mode", "", "a mode of the harness that asks or plans")

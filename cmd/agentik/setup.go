@@ -45,9 +45,8 @@ func setupCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	known := []string{"claude", "codex", "gemini", "opencode"}
-	flags.StringSliceVar(&targets, "target", nil, "one of "+strings.Join(known, ", ")+"; repeatable (default: those installed)")
-	completeFlag(cmd, "target", known)
+	flags.StringSliceVar(&targets, "target", nil, "one of "+strings.Join(words(setup.Targets), ", ")+"; repeatable (default: those installed)")
+	completeFlag(cmd, "target", setup.Targets)
 	flags.BoolVar(&options.PermissionHook, "claude-permission-hook", false, "also offer Claude Code's permission prompts in the panel")
 	flags.BoolVar(&options.StatusLine, "claude-statusline", false, "also read Claude Code's quota through its status line, keeping yours")
 	flags.BoolVar(&options.Remove, "remove", false, "take out everything that setup added")
