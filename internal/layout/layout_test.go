@@ -81,6 +81,7 @@ func TestHeavyLibrariesStayWhereTheyBelong(t *testing.T) {
 		{[]string{"agentik/monitor/...", "agentik/chat/...", "agentik/shell/state"}, []string{"gioui.org"}},
 		{[]string{"agentik/cmd/agentik"}, []string{"gioui.org", "github.com/go-text", "github.com/yuin", "github.com/ebitengine"}},
 		{[]string{"agentik/cmd/agentik-shell"}, []string{"modernc.org", "github.com/spf13"}},
+		{[]string{"agentik/cmd/agentik-mcp", "agentik/cmd/agentik-agent"}, []string{"gioui.org", "modernc.org"}},
 		{[]string{"agentik/cmd/agentik", "agentik/cmd/agentik-shell"}, []string{
 			"gioui.org/app", "gioui.org/gpu", "charm.land", "agentik/chat/agent", "github.com/modelcontextprotocol", "testing",
 		}},
