@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"agentik/internal/bench"
@@ -36,6 +37,7 @@ func main() {
 	bench.Main(func(t swaytest.T, bin string) {
 		home := bench.Scratch(t)
 		writeHistory(t, home)
+		syscall.Sync() // or its writeback stalls the agents' own writes, which are part of each delay
 		r := rig{t: t, program: filepath.Join(bin, "agentik"), stage: demo.NewStage(home), quiet: *quiet}
 		defer func() { bench.Check(t, r.stage.Close()) }()
 		r.measureCrowd(usual)
