@@ -37,7 +37,6 @@ func main() {
 	bench.Main(func(t swaytest.T, bin string) {
 		home := bench.Scratch(t)
 		writeHistory(t, home)
-		syscall.Sync() // or its writeback stalls the agents' own writes, which are part of each delay
 		r := rig{t: t, program: filepath.Join(bin, "agentik"), stage: demo.NewStage(home), quiet: *quiet}
 		defer func() { bench.Check(t, r.stage.Close()) }()
 		r.measureCrowd(usual)
@@ -48,6 +47,9 @@ func main() {
 		r.measureLargeJournal()
 	})
 }
+
+// flush keeps the writeback of large fixtures from stalling the agents' own writes, which are part of each delay.
+func flush() { syscall.Sync() }
 
 type rig struct {
 	t       swaytest.T
@@ -62,6 +64,7 @@ func (r *rig) measureCrowd(live int) {
 	bench.Check(r.t, err)
 	r.agents = append(r.agents, more...)
 	bench.Heading(fmt.Sprintf("Monitor: %d live sessions, beside %d old journals of %d MiB in all", live, historyJournals, historyBytes>>20))
+	flush()
 	w := r.watch("start to first list")
 	defer w.stop()
 	r.measureQuiet(w)
@@ -138,6 +141,7 @@ func (r *rig) measureLargeJournal() {
 	bench.Figure("its last transcript page", r.openTranscript(reader, large), "ms")
 	bench.Figure("the same for a journal of 1 MiB", r.openTranscript(reader, small), "ms")
 
+	flush()
 	w := r.watch("start to its state")
 	defer w.stop()
 	r.measureChanges(w, "a change while it is read")
